@@ -8,7 +8,7 @@ from ocubench.analysis.designs.trial import differences, paired_eyes
 from ocubench.analysis.sample.sample import Sample
 from ocubench.analysis.sample.selection import Selection
 from ocubench.errors import TooLittleData
-from tests.analysis.made_up import straylight_run
+from tests.made_up import straylight_run
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from ocubench.definitions import scoring
 from ocubench.errors import TooLittleData, UsageError
 from ocubench.virtual.people.flicker import FlickerObserver
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve
-from tests.analysis.made_up import csf_run, glare_test, measured, store_of, straylight_run
+from tests.made_up import csf_run, glare_test, measured, store_of, straylight_run
 
 
 def loaded(runs, **selection):

@@ -7,7 +7,7 @@ import pytest
 from ocubench import analysis
 from ocubench.analysis import registry, reproduction
 from ocubench.store import Store
-from tests.analysis.made_up import csf_run, store_of, straylight_run
+from tests.made_up import csf_run, store_of, straylight_run
 
 HOU = ("--condition", "L", "--condition", "M", "--retest", "H1", "H2")
 

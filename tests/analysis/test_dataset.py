@@ -5,7 +5,7 @@ import pytest
 
 from ocubench import analysis
 from ocubench.virtual.people.flicker import FlickerObserver
-from tests.analysis.made_up import csf_run, glare_test, measured, store_of, straylight_run
+from tests.made_up import csf_run, glare_test, measured, store_of, straylight_run
 from tests.portable import is_private
 
 

@@ -6,7 +6,7 @@ import statsmodels.formula.api as smf
 from ocubench import analysis
 from ocubench.analysis.designs.effects import group_differences
 from ocubench.errors import TooLittleData
-from tests.analysis.made_up import csf_run, store_of, straylight_run
+from tests.made_up import csf_run, store_of, straylight_run
 
 
 def people(rng, sizes=(12, 12), effect=-0.2, one_eyed=0.3, patients_sd=0.2):

@@ -3,7 +3,7 @@ import pytest
 
 from ocubench import analysis
 from ocubench.errors import OcubenchError
-from tests.analysis.made_up import csf_run, store_of, straylight_run
+from tests.made_up import csf_run, store_of, straylight_run
 
 C_QUANT = {"apparatus": "C-Quant", "procedure": "imported", "calibration_kind": None, "sd": None, "esd": None}
 

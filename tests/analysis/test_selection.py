@@ -10,7 +10,7 @@ from ocubench.analysis.sample.selection import Selection
 from ocubench.errors import TooLittleData, UsageError
 from ocubench.model.run import Parent
 from ocubench.virtual.people.flicker import FlickerObserver
-from tests.analysis.made_up import csf_run, measured, store_of, straylight_run
+from tests.made_up import csf_run, measured, store_of, straylight_run
 
 
 def study(runs, **asked):

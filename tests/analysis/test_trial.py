@@ -11,8 +11,8 @@ from ocubench import analysis
 from ocubench.analysis.sample.arms import read_arms
 from ocubench.analysis.statistics.ancova import adjusted_differences
 from ocubench.errors import OcubenchError
-from tests.analysis.made_up import csf_run, store_of, straylight_run
 from tests.analysis.simulated_trial import Design, outcomes, simulated_trial
+from tests.made_up import csf_run, store_of, straylight_run
 
 VISITS = ("--baseline", "pre", "--visit", "post")
 

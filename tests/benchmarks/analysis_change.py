@@ -15,8 +15,8 @@ from ocubench.store.exchange.file_columns import Hints
 from ocubench.virtual.people import letter_populations as letters
 from ocubench.virtual.people.flicker_populations import POPULATIONS
 from ocubench.virtual.people.letters import with_area
-from tests.analysis.made_up import measured, store_of, tilt_at, tilted
 from tests.benchmarks.publish import publish, table
+from tests.made_up import measured, store_of, tilt_at, tilted
 from tests.real_curves import FOLDER
 
 CHANGE = 0.29

@@ -11,9 +11,9 @@ from ocubench import analysis
 from ocubench.report.patient.summary import find_visit, summarise_visit
 from ocubench.virtual.people.flicker import FlickerObserver
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve
-from tests.analysis.made_up import measured, store_of, stored
 from tests.benchmarks.publish import machine, publish, table
 from tests.benchmarks.timing import command_cost
+from tests.made_up import measured, store_of, stored
 
 SIZES = (1_000, 10_000, 50_000)
 

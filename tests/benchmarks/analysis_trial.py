@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from tests.analysis import test_groups, test_trend
+from tests.analysis import test_groups
 from tests.analysis.simulated_trial import Design, outcomes
 from tests.benchmarks.publish import publish, table
+from tests.change import test_trend
 
 TRIALS = 1000
 EFFECT = -0.15

@@ -23,10 +23,10 @@ from ocubench.model import values
 from ocubench.store import Store
 from ocubench.virtual.subject.hands import Hands
 from ocubench.virtual.unit import Unit
-from tests.analysis.made_up import store_of, straylight_run
 from tests.benchmarks.publish import DOCS, machine, publish, table
 from tests.benchmarks.store import build
 from tests.console.driving import SCREEN, admit, answers_shown, on, press, serving
+from tests.made_up import store_of, straylight_run
 
 # Notes the time of the first frame that shows each change. Both clocks are this computer's wall clock.
 SPY = """() => {

@@ -17,10 +17,10 @@ from ocubench.apparatus.screen.picture import Painter
 from ocubench.apparatus.screen.views import Showing, Timing
 from ocubench.tasks import drawn_task
 from ocubench.virtual.people.letter_populations import clinic_eye, healthy_eye, population
+from tests.apparatus.screen import viewer as viewing
+from tests.apparatus.screen.monitor import PANELS, Monitor, read_back
 from tests.benchmarks.publish import publish, table
 from tests.scenes import letter_scene
-from tests.screen import viewer as viewing
-from tests.screen.monitor import PANELS, Monitor, read_back
 
 EYES, ROWS = 30, 20
 GAMMAS, PIXEL_RATIOS = (1.8, 2.0, 2.2, 2.6, "srgb"), (1, 1.25, 2)

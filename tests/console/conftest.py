@@ -5,8 +5,8 @@ import pytest
 
 from ocubench.console import api, web_operator
 from ocubench.measurement.plan import FixedPlan, Plan
-from tests.analysis.made_up import store_of
 from tests.console.driving import PATIENCE_S, SCREEN, STEADY_EYE, serving
+from tests.made_up import store_of
 
 
 @pytest.fixture(autouse=True)

@@ -80,7 +80,7 @@ def test_each_visit_keeps_its_sites_date_wherever_it_is_merged(cli, monkeypatch,
 
 def test_a_plain_date_stays_that_date(cli):
     with at(ZoneInfo("Europe/Berlin"), 1, 4, 12):
-        cli("import", Path(__file__).parents[1] / "store/cases/date_only.csv", "--instrument", "C-Quant")
+        cli("import", Path(__file__).parents[1] / "store/exchange/cases/date_only.csv", "--instrument", "C-Quant")
     with at(NEW_YORK, 1, 4, 12):
         cli("export", "runs.csv")
         cli("import", "runs.csv", "--store", "copy")

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from ocubench.store import Store
-from tests.analysis.made_up import csf_run, straylight_run
 from tests.console.driving import admit, click, on, press, sign
+from tests.made_up import csf_run, straylight_run
 from tests.store.study import record
 
 FITS = """() => [document.documentElement, ...document.querySelectorAll("header, main, .rows")].every(

@@ -24,8 +24,8 @@ from ocubench.measurement.visit import Draft, PlannedVisit
 from ocubench.model import values
 from ocubench.store import Store
 from ocubench.straylight import RANGES
-from tests.analysis.made_up import glare_test, straylight_run
 from tests.console.driving import serving, until
+from tests.made_up import glare_test, straylight_run
 from tests.store.study import record
 
 

@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 from ocubench.console.masking import masked
 from ocubench.store import Store
 from ocubench.study.protocol_file import read_protocol
-from tests.analysis.made_up import csf_run, store_of, straylight_run
 from tests.console.driving import STEADY_EYE, admit, click, on, press, serving, start, until
+from tests.made_up import csf_run, store_of, straylight_run
 from tests.store.study import record
 
 pytestmark = pytest.mark.usefixtures("checked_today")

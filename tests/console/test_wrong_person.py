@@ -6,8 +6,8 @@ from datetime import timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.analysis.made_up import glare_test, straylight_run
 from tests.console.driving import admit, click, on, press, sign, start
+from tests.made_up import glare_test, straylight_run
 
 
 @pytest.fixture(autouse=True)

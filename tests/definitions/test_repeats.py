@@ -9,7 +9,7 @@ from ocubench.definitions.formatter import describe
 from ocubench.definitions.repeats import combined, repeat_sets
 from ocubench.model.visit import Measurement
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve
-from tests.analysis.made_up import measured, straylight_run
+from tests.made_up import measured, straylight_run
 
 
 def of(*runs):

@@ -19,7 +19,7 @@ from ocubench.analysis import reproduction
 from ocubench.instrument import connect, discovery
 from ocubench.measurement import Command, Operator, Request, Stopped, measure
 from ocubench.store import Store
-from tests.analysis.made_up import store_of, straylight_run
+from tests.made_up import store_of, straylight_run
 from tests.store.study import record
 
 TESTS = Path(__file__).parents[1]

@@ -11,12 +11,12 @@ from ocubench.instrument import connect
 from ocubench.optics import frame
 from ocubench.optics.palette import Background
 from ocubench.virtual.subject import reading
+from tests.apparatus.screen.monitor import PANELS, Monitor, read_back
+from tests.apparatus.screen.test_picture import painter
+from tests.apparatus.screen.viewer import SIZE_PX
 from tests.bench import until_showing
 from tests.benchmarks.link import readiness
 from tests.scenes import direction_scene
-from tests.screen.monitor import PANELS, Monitor, read_back
-from tests.screen.test_picture import painter
-from tests.screen.viewer import SIZE_PX
 
 SHOWN = [("rings", each) for each in ("up", "right", "down", "left")] + [("gratings", "left"), ("gratings", "right")]
 shown, frequencies = st.sampled_from(SHOWN), st.sampled_from(csf.FREQUENCIES.tolist())

@@ -13,9 +13,9 @@ from ocubench.optics.glyph import INDEX_VALUES
 from ocubench.optics.palette import Background
 from ocubench.tasks import sloan
 from ocubench.virtual.subject import reading
+from tests.apparatus.screen.monitor import Monitor, read_back
 from tests.bench import until_showing
 from tests.scenes import letter_scene
-from tests.screen.monitor import Monitor, read_back
 
 AREA_AND_CENTROID = {
     "C": (11.555, 2.327, 2.5), "D": (14.712, 2.298, 2.5), "H": (13.0, 2.5, 2.5), "K": (12.884, 2.041, 2.603),

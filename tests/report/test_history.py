@@ -3,7 +3,7 @@
 import pytest
 
 from ocubench.report.patient.history import history_charts, report_history
-from tests.analysis.made_up import csf_run, store_of, straylight_run
+from tests.made_up import csf_run, store_of, straylight_run
 
 
 def charts_of(runs, baseline=None, of=history_charts, visit=-1):

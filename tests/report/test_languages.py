@@ -10,7 +10,7 @@ from pypdf import PdfReader
 from ocubench.catalogue import ENGLISH, entries, languages
 from ocubench.report import pdf
 from ocubench.store import Store
-from tests.analysis.made_up import store_of, straylight_run
+from tests.made_up import store_of, straylight_run
 
 
 def shape(words):

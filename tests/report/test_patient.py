@@ -19,7 +19,7 @@ from ocubench.report.patient.page import file_name, patient_pdf
 from ocubench.report.patient.summary import find_visit, summarise_visit
 from ocubench.straylight import norms
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve
-from tests.analysis.made_up import csf_run, glare_test, measured, store_of, straylight_run
+from tests.made_up import csf_run, glare_test, measured, store_of, straylight_run
 from tests.portable import is_private
 
 

@@ -15,7 +15,7 @@ from ocubench.store.exchange.staging import stage
 from ocubench.store.questions import DifferentAge, SimilarSubject
 from tests.store.study import record
 
-CASES = Path(__file__).with_name("cases")
+CASES = Path(__file__).parent / "exchange/cases"
 LOG = ("--instrument", "C-Quant")
 MEASURE = ("--eye", "left", "--port", "virtual://?reaction_ms=200", "--trials", 2)
 

@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from ocubench.apparatus.screen import by_photometer, page, presenter, quick_match
-from tests.screen.viewer import PATIENCE_S, seated
+from tests.apparatus.screen.viewer import PATIENCE_S, seated
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from ocubench.norms import folder, standing_of
 from ocubench.report.patient.summary import find_visit, summarise_visit
 from ocubench.straylight.norms import age_norm
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve
-from tests.analysis.made_up import csf_run, measured, store_of, straylight_run
+from tests.made_up import csf_run, measured, store_of, straylight_run
 
 
 def healthy(people, seed=1, mean=lambda age: 1.9 - 0.006 * age, make=csf_run, **details):

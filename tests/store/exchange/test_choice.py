@@ -10,7 +10,7 @@ import pytest
 
 from ocubench.store import Store
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve
-from tests.analysis.made_up import measured, store_of
+from tests.made_up import measured, store_of
 
 REAL_TRIALS = Path(os.environ.get("OCUBENCH_CURVES", ""), "jigo_trials.csv")
 

@@ -19,7 +19,7 @@ from ocubench.measurement import Command, Operator, measure
 from ocubench.model.request import Request
 from ocubench.store import Store
 from ocubench.virtual.subject import reading
-from tests.screen.monitor import Monitor
+from tests.apparatus.screen.monitor import Monitor
 
 PATIENCE_S = 40
 # The smallest screen that shows every frequency.

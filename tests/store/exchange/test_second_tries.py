@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.store.test_workbooks import HEADER, workbook
+from tests.store.exchange.test_workbooks import HEADER, workbook
 
 CURVES = "subject,eye,1.5 cpd,3 cpd,6 cpd,12 cpd,18 cpd"
 LOG = "subject,eye,date,log_s"

@@ -13,9 +13,9 @@ from ocubench.calibration.photometers.base import BadReading, Photometer
 from ocubench.calibration.photometers.spotread import Spotread
 from ocubench.calibration.prompts import Prompts
 from ocubench.errors import OcubenchError
+from tests.apparatus.screen.monitor import Monitor
+from tests.apparatus.screen.viewer import SIZE_PX, add_screen
 from tests.portable import posix_only
-from tests.screen.monitor import Monitor
-from tests.screen.viewer import SIZE_PX, add_screen
 
 pytestmark = pytest.mark.usefixtures("hurried")
 MONITORS = [Monitor(1.8), Monitor(2.6, 90, 0.5), Monitor("srgb", 400, 0), Monitor(2.2, panel="in time")]

@@ -15,10 +15,10 @@ from ocubench.measurement import Command, Request, measure
 from ocubench.store import Store
 from ocubench.tasks.rings import Rings
 from ocubench.tasks.scene import Picture, Scene
+from tests.apparatus.screen.desktop import SIZE_PX, WITH_P3_PROFILE, desktop
+from tests.apparatus.screen.monitor import Monitor, read_back
+from tests.apparatus.screen.viewer import Watching
 from tests.console.driving import serving, until
-from tests.screen.desktop import SIZE_PX, WITH_P3_PROFILE, desktop
-from tests.screen.monitor import Monitor, read_back
-from tests.screen.viewer import Watching
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("hurried")]
 

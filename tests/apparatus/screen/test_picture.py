@@ -9,9 +9,9 @@ from ocubench import csf
 from ocubench.apparatus.screen.picture import Painter
 from ocubench.apparatus.screen.record import ScreenCalibration, ScreenRecord, assumed_tone
 from ocubench.optics.dither import Dither
+from tests.apparatus.screen.monitor import PANELS, Monitor, read_back
+from tests.apparatus.screen.viewer import DISTANCE_CM, SIZE_PX, WIDTH_MM
 from tests.scenes import letter_scene
-from tests.screen.monitor import PANELS, Monitor, read_back
-from tests.screen.viewer import DISTANCE_CM, SIZE_PX, WIDTH_MM
 
 
 def painter(gamma=2.2, luminance_cd_m2=95.0, distance_cm=DISTANCE_CM):

@@ -20,7 +20,7 @@ from ocubench.store import Store
 from ocubench.virtual.people.flicker import FlickerObserver
 from ocubench.virtual.people.letter_populations import TEST_EYES, population
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve, notched
-from tests.analysis.made_up import csf_run, glare_test, measured, store_of, straylight_run, tilt_at, tilted
+from tests.made_up import csf_run, glare_test, measured, store_of, straylight_run, tilt_at, tilted
 
 
 @given(st.floats(-0.4, 0.4), st.floats(0.02, 0.12), st.floats(0.02, 0.12), st.floats(0, 0.1))

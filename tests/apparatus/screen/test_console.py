@@ -19,8 +19,8 @@ from ocubench.store import Store
 from ocubench.study.protocol import Protocol
 from ocubench.tasks.rings import Rings
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve
+from tests.apparatus.screen.viewer import Viewer, add_screen, match_by_eye
 from tests.console.driving import SCREEN, admit, click, on, press, serving, start, until
-from tests.screen.viewer import Viewer, add_screen, match_by_eye
 
 pytestmark = pytest.mark.usefixtures("hurried")
 

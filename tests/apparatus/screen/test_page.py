@@ -17,8 +17,8 @@ from ocubench.errors import OcubenchError, Stopped
 from ocubench.model.visit import Measurement
 from ocubench.store import Store
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve, parabola_curve
-from tests.screen.monitor import Monitor
-from tests.screen.viewer import (
+from tests.apparatus.screen.monitor import Monitor
+from tests.apparatus.screen.viewer import (
     PATIENCE_S,
     SIZE_PX,
     Viewer,
