@@ -23,8 +23,8 @@ Simulation = dict[str, dict[str, float]]
 
 
 def _table(header: str, rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, "|".join(" --- " for _ in header.split("|")).strip()]
-    return "".join(f"| {line} |\n" for line in lines + [" | ".join(map(str, row)) for row in rows])
+    rule = "|---" * len(header.split("|"))
+    return f"| {header} |\n{rule}|\n" + "".join(f"| {' | '.join(map(str, row))} |\n" for row in rows)
 
 
 def _layout() -> str:

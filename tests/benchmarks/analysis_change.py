@@ -109,7 +109,7 @@ def main():
         raise SystemExit("The real trials are absent: set OCUBENCH_CURVES to the folder that holds jigo_trials.csv.")
     rows = [real_row(), *(simulated_row(*case) for case in CASES)]
     header = ["Test", "People (pairs)", "Called changed, no change", f"Found, {CHANGE} log", f"Found, tilt of ±{TILT}"]
-    publish("results.md", "change", table(header, rows))
+    publish("methods/statistics.md", "change", table(header, rows))
 
 
 if __name__ == "__main__":

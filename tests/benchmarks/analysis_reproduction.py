@@ -57,7 +57,7 @@ def main():
             rows.append([label, "", one, "not in the paper", other])
         figures = table(["Figure", "Paper", "Simulated", "Kind", "Adaptive"], rows)
         times = f"With plots, `published` takes {seconds[0]} and `adaptive` {seconds[1]} of CPU on {machine()}."
-        publish("reproduction.md", paper, f"{figures}\n\n{times}")
+        publish("methods/reproduction.md", paper, f"{figures}\n\n{times}")
 
 
 if __name__ == "__main__":

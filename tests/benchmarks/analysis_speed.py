@@ -62,7 +62,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         screen_ms = results_screen_ms(SIZES[-1])
         screen = f"A fourth visit's results, among {SIZES[-1]:,} runs, take {screen_ms:.0f} ms."
-        publish("analysis.md", "speed", f"{by_size(Path(folder))}\n\n{screen} Measured on {machine()}.")
+        publish("methods/speed.md", "analysis-speed", f"{by_size(Path(folder))}\n\n{screen} Measured on {machine()}.")
 
 
 if __name__ == "__main__":

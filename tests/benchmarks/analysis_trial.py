@@ -7,6 +7,7 @@ from tests.analysis.simulated_trial import Design, outcomes
 from tests.benchmarks.publish import publish, table
 from tests.change import test_trend
 
+PAGE = "methods/statistics.md"
 TRIALS = 1000
 EFFECT = -0.15
 DESIGNS = {
@@ -24,13 +25,13 @@ def main():
         estimates, low, high, _ = outcomes(design, EFFECT, TRIALS, [seed, 1])
         covered = np.mean((low < EFFECT) & (high > EFFECT))
         rows.append([name, f"{np.mean(p < 0.05):.1%}", f"{covered:.1%}", f"{estimates.mean() - EFFECT:+z.3f}"])
-    publish("analysis.md", "trial", table(["Subjects enrolled", "False positives", "Interval covers", "Bias"], rows))
+    publish(PAGE, "trial", table(["Subjects enrolled", "False positives", "Interval covers", "Bias"], rows))
     equal, unequal = (test_groups.coverage(TRIALS, sizes=sizes) for sizes in ((20, 20), (14, 7)))
     words = f"In simulation its interval covers {equal:.0%} with 20 and 20 people, and {unequal:.0%} with 14 and 7."
-    publish("analysis.md", "groups", words)
+    publish(PAGE, "groups", words)
     shares = [f"{test_trend.coverage(visits, times, 4 * TRIALS):.0%}" for times in (1, 1.5) for visits in (3, 8)]
     words = "It covers {} with 3 simulated visits and {} with 8; for an eye that varies half as much again, {} and {}."
-    publish("results.md", "trend", words.format(*shares))
+    publish(PAGE, "trend", words.format(*shares))
 
 
 if __name__ == "__main__":

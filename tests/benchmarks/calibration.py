@@ -88,7 +88,7 @@ def main(first=1):
         f"Units {first} to {first + UNITS - 1}; all passed. On a virtual unit `calibrate` takes {calibrate_s:.1f} s of "
         f"CPU time with its certificate, and `check` {check_s:.1f} s with its chart ({machine()})."
     )
-    publish("calibration.md", "calibration", text) if first == 1 else print(text)
+    publish("methods/stimuli.md", "calibration", text) if first == 1 else print(text)
 
 
 if __name__ == "__main__":

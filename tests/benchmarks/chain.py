@@ -83,7 +83,9 @@ def publish_accuracy(parallel):
         )
         bias, chain, estimator = bias_and_rmses(pairs)
         rows.append((name, f"{bias:+.3f}", f"{chain:.3f}", f"{estimator:.3f}", f"{chain / estimator:.2f}"))
-    publish("virtual-bench.md", "chain", table(("Measure", "Bias", "RMSE", "RMSE, estimator alone", "Ratio"), rows))
+    publish(
+        "methods/simulated-unit.md", "chain", table(("Measure", "Bias", "RMSE", "RMSE, estimator alone", "Ratio"), rows)
+    )
 
 
 def publish_glare(parallel):
@@ -102,7 +104,7 @@ def publish_glare(parallel):
         "Mean of its size",
         "Told of an extra loss",
     )
-    publish("glare.md", "glare", table(header, rows))
+    publish("methods/simulated-unit.md", "glare", table(header, rows))
 
 
 def publish_commands():
@@ -117,7 +119,7 @@ def publish_commands():
     ):
         wall_s, _, peak_mb = best_cost(*arguments)
         rows.append((f"`ocubench {shown}`", f"{wall_s:.2f} s", f"{peak_mb:.0f} MB"))
-    publish("virtual-bench.md", "commands", f"{table(('Command', 'Time', 'Peak memory'), rows)}\n\n{machine()}.")
+    publish("methods/speed.md", "commands", f"{table(('Command', 'Time', 'Peak memory'), rows)}\n\n{machine()}.")
 
 
 if __name__ == "__main__":

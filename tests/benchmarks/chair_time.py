@@ -35,7 +35,7 @@ def main():
     standard, high = columns
     rows = [[name, *(f"{x:.1f}" for x in (*standard[name], high[name][1]))] for name in standard]
     header = ["Minutes", *(f"{answer_s:g} s an answer" for answer_s in ANSWER_S), "`high`, 1.5 s"]
-    publish("speed.md", "chair-time", table(header, rows))
+    publish("methods/speed.md", "chair-time", table(header, rows))
 
 
 if __name__ == "__main__":

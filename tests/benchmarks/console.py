@@ -166,7 +166,7 @@ def main(run_count=100_000):
             for name, seconds in found.items()
         ]
         figures = table(["Wait", "Times", "Median (ms)", "95th percentile", "Longest"], lines)
-        publish("console.md", "waits", f"{figures}\n\nChromium {browser.version}; {machine()}.")
+        publish("methods/speed.md", "waits", f"{figures}\n\nChromium {browser.version}; {machine()}.")
         pictures(browser.new_page(viewport=SCREEN), Path(folder))
 
 

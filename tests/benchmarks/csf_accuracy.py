@@ -20,7 +20,7 @@ from tests import real_curves
 from tests.benchmarks.publish import DOCS, publish, table
 from tests.csf.simulate import Errors, errors, finished, play, rms
 
-PAGE = "contrast-sensitivity.md"
+PAGE = "methods/contrast-sensitivity.md"
 SEED = 2016
 TASKS = ("letters", "rings", "sides")  # To a simulated observer, gratings are the same task as sides.
 ROWS = (5, 10, 15, 25, 35, 50)

@@ -51,7 +51,7 @@ def main():
         for name, (ms, megabytes) in found.items()
     ]
     header = ["Method", "Step (ms)", "Time ÷ `adaptive`", "Peak memory (MB)"]
-    publish("contrast-sensitivity.md", "csf-speed", f"{table(header, rows)}\n\nMeasured on {machine()}.")
+    publish("methods/speed.md", "csf-speed", f"{table(header, rows)}\n\nMeasured on {machine()}.")
 
 
 if __name__ == "__main__":

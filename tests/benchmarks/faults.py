@@ -31,7 +31,7 @@ def main():
             runs += 40
     faults, trials, asked_again = totals
     publish(
-        "firmware.md",
+        "methods/simulated-unit.md",
         "faults",
         f"{faults:,} faults in {runs} runs of {trials:,} trials in all: every run passed the audit. "
         f"{asked_again} presses were wiped by a board reset before the host had stored them, and were asked again.",

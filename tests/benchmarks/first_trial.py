@@ -38,7 +38,7 @@ def first_and_second_s(test):
 def main():
     rows = [[name, *(f"{wait_s:.1f} s" for wait_s in first_and_second_s(test))] for test, name in TESTS.items()]
     found = table(["Test", "First run after installing", "Later runs"], rows)
-    publish("speed.md", "first-trial", f"{found}\n\nMeasured on {machine()}.")
+    publish("methods/speed.md", "first-trial", f"{found}\n\nMeasured on {machine()}.")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 
 def table(header, rows):
-    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in [header, ["---"] * len(header), *rows])
+    first, *others = ("| " + " | ".join(map(str, row)) + " |" for row in [header, *rows])
+    return "\n".join([first, "|---" * len(header) + "|", *others])
 
 
 def machine():

@@ -71,7 +71,7 @@ def contrast(browser):
         [name, *(f"{max(errors[panel, level]):.1%}" for level in (0.003, 0.01, 0.1))]
         for name, panel in zip(names, PANELS, strict=True)
     ]
-    publish("screen.md", "contrast", table(["Worst error on this panel", "At 0.3%", "At 1%", "At 10%"], rows))
+    publish("methods/stimuli.md", "contrast", table(["Worst error on this panel", "At 0.3%", "At 1%", "At 10%"], rows))
 
 
 @patch.object(quick_match, "_START_OFF_CODES", (1, 1))
@@ -103,7 +103,7 @@ def accuracy(browser):
         bias = f"{errors.mean():+.3f} ± {errors.std(ddof=1) / np.sqrt(EYES):.3f}"
         rows.append([name, bias, f"{np.sqrt((errors**2).mean()):.3f}", f"{gains.min():+.1%} to {gains.max():+.1%}"])
     header = ["Calibration", "AULCSF bias ± its SE", "RMS error", "Contrast seen, against that stored"]
-    publish("screen.md", "accuracy", table(header, rows))
+    publish("methods/stimuli.md", "accuracy", table(header, rows))
 
 
 if __name__ == "__main__":

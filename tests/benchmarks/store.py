@@ -98,9 +98,9 @@ def main(small=5_000, large=50_000):
         for name, (seconds, megabytes) in many.items()
     ]
     method = f"\n\nMeasured on {machine()}."
-    publish("exchange.md", "growth", table(["Command", *sizes, "Growth", "Peak memory"], growth) + method)
+    publish("methods/speed.md", "growth", table(["Command", *sizes, "Growth", "Peak memory"], growth) + method)
     latency = [[name, *(f"{each[name]:.1f} ms" for each in calls)] for name in calls[0]]
-    publish("store.md", "latency", table(["Call", *sizes], latency) + method)
+    publish("methods/speed.md", "latency", table(["Call", *sizes], latency) + method)
 
 
 if __name__ == "__main__":

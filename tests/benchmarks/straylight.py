@@ -1,4 +1,4 @@
-"""The straylight procedures' accuracy, verdicts and speed, for docs/straylight.md. Arguments choose parts."""
+"""The straylight procedures' accuracy, verdicts and speed, for the manual. Arguments choose parts."""
 
 import sys
 import time
@@ -18,7 +18,7 @@ from tests.benchmarks.publish import DOCS, machine, publish, table
 from tests.benchmarks.straylight_people import final_person
 from tests.straylight.simulation import cost, rms, sit, study
 
-PAGE = "straylight.md"
+PAGE = "methods/straylight.md"
 # Seeds that no tuning has seen.
 FIRST_SEED = 1_000_000
 PEOPLE, FEWER_PEOPLE = 3000, 1000
@@ -130,7 +130,9 @@ def esd_causes():
         runs = [sit(observer, "published", seed=FIRST_SEED + n, start_log_c=2.0) for n in range(1000)]
         esds = np.array([[fit(run.answers, bounds).esd for bounds in ((0.1, 1.7), (-1.1, 2.9))] for run in runs])
         rows.append([name, *(f"{share:.0%}" for share in (esds > 0.1).mean(axis=0))])
-    publish("reproduction.md", "esd", table(["Runs with ESD over 0.1", "Bounds 1.6 log apart", "4 log apart"], rows))
+    publish(
+        "methods/reproduction.md", "esd", table(["Runs with ESD over 0.1", "Bounds 1.6 log apart", "4 log apart"], rows)
+    )
 
 
 def pictures():
@@ -195,7 +197,7 @@ def speed():
     assert np.quantile(np.abs(np.transpose(fits) - looped), 0.99) < 0.004
     rows.append([f"`fit_many`, {GLARE_STUDY_RUNS:,} runs with ESD", f"{fast * 1e3:.0f} ms"])
     rows.append(["The same as a NumPy loop over runs", f"{slow * 1e3:.0f} ms ({slow / fast:.0f} times as long)"])
-    publish(PAGE, "speed", table([f"CPU time on one core ({machine()})", "Time"], rows))
+    publish("methods/speed.md", "straylight-speed", table([f"CPU time on one core ({machine()})", "Time"], rows))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from ocubench.definitions.contrast.result import AULCSF_BAND, ContrastResult
 from ocubench.model.result import Z_95
 
 # These were set on simulated repeats, whose z has an SD near 0.75: a band also holds doubt that two visits share.
-# docs/results.md has the false alarms that they give.
+# docs/methods/statistics.md has the false alarms that they give.
 _CORRELATION_OCTAVES = 1.0  # Over which a curve's errors are alike.
 _DAY_TO_DAY_SD = 0.04  # At one frequency, beyond the shift of the whole curve.
 _Z_OF_TILT, _Z_OF_BOW = 1.9, 2.7

@@ -1,4 +1,4 @@
-"""Retinal straylight by compensation comparison (Coppens 2006). Pure computation; see docs/straylight.md."""
+"""Retinal straylight by compensation comparison (Coppens 2006). Pure computation; see docs/methods/straylight.md."""
 
 from ocubench.straylight import norms
 from ocubench.straylight.likelihood import Fits, fit_many

@@ -28,7 +28,7 @@ class ContrastTest(RunTest):
     summary = "Measure the contrast sensitivity function."
     flickers = False
     routine = True
-    day_to_day_sd = 0.06  # docs/results.md gives the source.
+    day_to_day_sd = 0.06  # docs/methods/statistics.md gives the source.
     result_type = ContrastResult
     trial_format = ContrastTrials()
     procedures = ("adaptive", "published")

@@ -51,7 +51,7 @@ class StraylightTest(RunTest):
     flickers = True
     one_eye_only = True
     routine = True
-    day_to_day_sd = 0.036  # docs/results.md gives the source.
+    day_to_day_sd = 0.036  # docs/methods/statistics.md gives the source.
     reported_as_part = True
     result_type = StraylightResult
     trial_format = FlickerTrials()

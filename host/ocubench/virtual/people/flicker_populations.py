@@ -65,7 +65,7 @@ def tuning_person(rng: np.random.Generator) -> Person:
 
 
 def glare_study_person(rng: np.random.Generator, guessing_share: float = GLARE_STUDY_GUESSING) -> Person:
-    """Drivers whose published runs give the figures of Coppens 2006; see docs/reproduction.md."""
+    """Drivers whose published runs give the figures of Coppens 2006; see docs/methods/reproduction.md."""
     age, poorness = rng.uniform(20, 85), math.exp(rng.normal(0, 0.3))
     habit = "guessing" if rng.random() < guessing_share else None
     return Person(age, False, FlickerObserver(_healthy_log_s(age, rng), 0.19 * poorness, 0.03 * poorness, habit=habit))
