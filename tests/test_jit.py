@@ -31,7 +31,7 @@ def start(tmp_path, monkeypatch):
         monkeypatch.setitem(sys.modules, spec.name, module)
         spec.loader.exec_module(module)
         assert module.shifted(0.0) == 0.123456789
-        return bool(module.shifted.stats.cache_hits)
+        return bool(module.shifted.dispatcher.stats.cache_hits)
 
     return start
 
@@ -70,4 +70,4 @@ def test_with_a_full_disk_a_kernel_runs_uncached(start, monkeypatch):
 
 def test_no_kernel_uses_numbas_own_cache():
     files = Path(ocubench.__file__).parent.rglob("*.py")
-    assert [file.name for file in files if "cache=True" in file.read_text(encoding="utf-8")] == ["jit.py"]
+    assert [file.parent.name for file in files if "cache=True" in file.read_text(encoding="utf-8")] == ["jit"]

@@ -1,5 +1,7 @@
 """Errors that reach the user as one line: the cause, then the remedy."""
 
+from collections.abc import Collection
+
 
 def for_terminal(message: str, next_command: str | None) -> str:
     return f"{message} To go on: {next_command}" if next_command else message
@@ -27,3 +29,9 @@ class Stopped(OcubenchError):
 
 class TooLittleData(OcubenchError):
     """The runs at hand cannot support this analysis or comparison."""
+
+
+def one_of(value: str, name: str, choices: Collection[str]) -> str:
+    if value not in list(choices):
+        raise UsageError(f"{value!r} is not a known {name}. Use one of: {', '.join(choices)}.")
+    return value

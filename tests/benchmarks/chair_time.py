@@ -4,7 +4,7 @@ import numpy as np
 
 from ocubench.measurement import Request
 from ocubench.measurement.chair_time import chair_minutes
-from ocubench.precision import PRECISIONS
+from ocubench.run_settings import PRECISIONS
 from tests.benchmarks.csf_accuracy import TASKS, held_out
 from tests.benchmarks.publish import publish, table
 from tests.benchmarks.straylight_people import final_person

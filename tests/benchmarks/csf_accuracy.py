@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, ScalarFormatter
 
 from ocubench import csf
-from ocubench.precision import PRECISIONS
+from ocubench.run_settings import PRECISIONS
 from ocubench.virtual.people import letter_populations as groups
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve, parabola_curve
 from tests import real_curves

@@ -8,8 +8,8 @@ from joblib import Parallel, delayed
 from matplotlib.figure import Figure
 
 from ocubench import straylight
-from ocubench.precision import PRECISIONS
 from ocubench.report.straylight_plot import draw_straylight
+from ocubench.run_settings import PRECISIONS
 from ocubench.straylight.likelihood import fit
 from ocubench.virtual.people.flicker import HABITS, FlickerObserver
 from ocubench.virtual.people.flicker_populations import glare_study_person, held_out_person

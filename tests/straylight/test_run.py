@@ -34,7 +34,7 @@ def test_any_answers_give_deliverable_trials_and_a_result_that_can_be_stored_and
     result = run.result()
     assert result.interval[0] <= result.log_s <= result.interval[1]
     assert (result.reason is None) == result.reliable
-    assert straylight.result_from_dict(json.loads(json.dumps(result.as_dict(), allow_nan=False))) == result
+    assert json.loads(json.dumps(result.as_dict(), allow_nan=False)) == result.as_dict()
     stored = json.loads(json.dumps([(asdict(trial), response) for trial, response in run.answers]))
     answers = [(straylight.trial_from_dict(trial), response) for trial, response in stored]
     assert straylight.score(answers, procedure, 2.7) == result
@@ -125,20 +125,20 @@ def test_practice_is_easy_and_uses_both_buttons(seed):
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: straylight.start("fast"), "no straylight procedure"),
+        (lambda: straylight.start("fast"), "not a known straylight procedure"),
         (lambda: straylight.start(trials=0), "from 1 to 500"),
         (lambda: straylight.start(trials=501), "from 1 to 500"),
         (lambda: straylight.start(trials=12.5), "whole number"),
         (lambda: straylight.start(max_trials=0), "from 1 to 500"),
         (lambda: straylight.start(trials=30, max_trials=20), "one of the two"),
-        (lambda: straylight.too_short("fast", 12), "no straylight procedure"),
-        (lambda: straylight.start(precision="best"), "standard or high"),
+        (lambda: straylight.too_short("fast", 12), "not a known straylight procedure"),
+        (lambda: straylight.start(precision="best"), "standard, high"),
         (lambda: straylight.start(seed=-1), "no seed"),
         (lambda: straylight.start("published", start_log_c=float("nan")), "range cannot start"),
         (lambda: straylight.start(max_compensation=3.0), "not as a logarithm"),
-        (lambda: straylight.start().answer("up"), '"left" or "right"'),
+        (lambda: straylight.start().answer("up"), "left, right"),
         (lambda: straylight.start().undo(), "no answer to take back"),
-        (lambda: straylight.score([(straylight.FlickerTrial(9, 0), "L")]), '"left" or "right"'),
+        (lambda: straylight.score([(straylight.FlickerTrial(9, 0), "L")]), "left, right"),
         (lambda: straylight.score([(straylight.FlickerTrial(9, 0), "left")] * 501), "at most 500"),
         (lambda: straylight.trial_from_dict({"left": 3}), "no straylight trial"),
         (lambda: straylight.FlickerTrial(float("inf"), 0), "cannot be shown"),
@@ -155,7 +155,7 @@ def test_no_trial_compiles_anything_after_the_warm_up():
 from ocubench import straylight
 from ocubench.straylight import kernels
 def compiled():
-    return [len(each.signatures) for each in (kernels.forecast, kernels.update, kernels.log_likelihood)]
+    return [len(each.dispatcher.signatures) for each in (kernels.forecast, kernels.update, kernels.log_likelihood)]
 straylight.warm_up()
 before = compiled()
 for procedure in straylight.PROCEDURES:

@@ -9,8 +9,8 @@ import pandas as pd
 
 from ocubench.analysis.data import LabelledTables, write_csv
 from ocubench.analysis.parallel import Progress, no_progress
+from ocubench.errors import one_of
 from ocubench.files import written_whole
-from ocubench.model.values import one_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

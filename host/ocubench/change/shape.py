@@ -5,7 +5,8 @@ from itertools import groupby
 
 import numpy as np
 
-from ocubench.definitions.contrast.result import AULCSF_BAND, ContrastResult
+from ocubench.csf.areas import AULCSF_BAND
+from ocubench.definitions.contrast.result import ContrastResult
 from ocubench.model.result import Z_95
 
 # These were set on simulated repeats, whose z has an SD near 0.75: a band also holds doubt that two visits share.

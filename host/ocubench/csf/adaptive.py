@@ -9,7 +9,7 @@ from ocubench.csf.posterior import Posterior
 from ocubench.csf.stimulus_space import StimulusSpace
 from ocubench.csf.trials import CONTRASTS, FREQUENCIES, MOST_REPORTED_FREQUENCIES
 from ocubench.errors import UsageError
-from ocubench.precision import Precision
+from ocubench.run_settings import Precision
 from ocubench.tasks import DrawnTask
 from ocubench.tasks.faults import LOG_ODDS_NEEDED
 

@@ -1,24 +1,20 @@
 """What a run found: every figure is a summary of the same 1,000 curves drawn from the posterior."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ocubench.csf.areas import AULCSF_BAND, BANDS, Band, interpolate, quadrature
 from ocubench.csf.model import CURVATURE, DRAWS, PARABOLA, TEST_ROWS, WIDE_LOG_FREQUENCIES, parabola
+from ocubench.csf.posterior import Posterior
 from ocubench.csf.trials import FREQUENCIES, MOST_REPORTED_FREQUENCIES
 from ocubench.csf.verdict import judge
 from ocubench.errors import UsageError
 from ocubench.tasks import DrawnTask
-
-if TYPE_CHECKING:
-    from ocubench.csf.posterior import Posterior
 
 STANDARD_FREQUENCIES = (1.0, 1.5, 3.0, 6.0, 12.0, 18.0)
 _COARSE_FREQUENCIES = (0.25, 0.35, 0.5, 0.7)  # reported too, where a run went as low

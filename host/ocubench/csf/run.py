@@ -1,30 +1,23 @@
-"""The run loop that the procedures share, and the scoring of answers that were stored.
-
-The modules that need Numba are imported on first use, so that reading trials and results never waits for it.
-"""
-
-from __future__ import annotations
+"""The run loop that the procedures share, and the scoring of answers that were stored."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from numbers import Integral, Real
-from typing import TYPE_CHECKING
+from numbers import Real
 
 import numpy as np
 
+from ocubench.csf import adaptive, published
 from ocubench.csf.areas import Band
 from ocubench.csf.model import adaptive_model, published_model
+from ocubench.csf.posterior import Posterior
 from ocubench.csf.result import ContrastScore, summarise
 from ocubench.csf.stimulus_space import StimulusSpace, stimulus_space
 from ocubench.csf.trials import checked_answer
 from ocubench.csf.verdict import fault_in_answers
-from ocubench.errors import UsageError
-from ocubench.precision import Precision, check_precision
+from ocubench.errors import UsageError, one_of
+from ocubench.run_settings import PRECISIONS, Precision, check_lengths, given_or_random, short_run_warning
 from ocubench.tasks import DrawnTask, drawn_task, task_named
-from ocubench.tasks.trials import Answer, ContrastTrial, Response, check_choice
-
-if TYPE_CHECKING:
-    from ocubench.csf.posterior import Posterior
+from ocubench.tasks.trials import Answer, ContrastTrial, Response
 
 PROCEDURES = ("adaptive", "published")
 PROCEDURE_VERSION = 3
@@ -47,8 +40,6 @@ class Run:
         band: Band | None,
         precision: Precision,
     ) -> None:
-        from ocubench.csf import adaptive, published
-
         self.procedure, self.task, self.trials, self.seed = procedure, space.task.name, trials, seed
         self._space = space
         self._rules = (
@@ -136,22 +127,16 @@ def start(
     The published procedure takes no notice of `precision`, `min_frequency` or `band`.
     `alternatives` and `frequencies` describe the user's own experiment, in the choice task.
     """
-    check_choice("procedure", procedure, PROCEDURES)
-    check_precision(precision)
-    for count in (trials, max_trials):
-        if count is not None and not (isinstance(count, Integral) and 1 <= count <= MAX_TRIALS):
-            raise UsageError(f"Cannot run {count!r} trials. Give a whole number from 1 to {MAX_TRIALS}.")
+    one_of(procedure, "procedure", PROCEDURES)
+    one_of(precision, "precision", PRECISIONS)
+    check_lengths(trials, max_trials, limit=MAX_TRIALS)
     if trials and max_trials:
         raise UsageError("A run has either a fixed number of trials or a cap on them. Give only one of the two.")
-    if seed is None:
-        seed = int(np.random.default_rng().integers(2**31))
-    if not isinstance(seed, Integral) or seed < 0:
-        raise UsageError(f"Cannot use {seed!r} as a seed. Give a whole number, 0 or more.")
     if min_frequency is not None and not (isinstance(min_frequency, Real) and min_frequency > 0):
         raise UsageError(f"Cannot use {min_frequency!r} as the lowest frequency. Give cycles/degree above 0.")
     lowest = None if procedure == "published" or band else min_frequency
     space = stimulus_space(task_named(task), contrast_range, lowest, max_frequency, alternatives, frequencies)
-    return Run(procedure, space, int(seed), trials, max_trials, band, precision)
+    return Run(procedure, space, given_or_random(seed), trials, max_trials, band, precision)
 
 
 def usual_trials(procedure: str, task: str, precision: Precision = "standard") -> float:
@@ -164,14 +149,8 @@ def usual_trials(procedure: str, task: str, precision: Precision = "standard") -
 
 def too_short(procedure: str, task: str, trials: int | None) -> str | None:
     """A warning to show before a run of at most `trials` starts, if such runs often give no result."""
-    check_choice("procedure", procedure, PROCEDURES)
-    enough = task_named(task).trials_for_a_result
-    if trials is None or trials >= enough:
-        return None
-    return (
-        f"Runs of the {task} task with under {enough} trials often give no result, and this one ends after {trials}. "
-        "Allow more, or let the run stop by its own rule."
-    )
+    one_of(procedure, "procedure", PROCEDURES)
+    return short_run_warning(f"Runs of the {task} task", task_named(task).trials_for_a_result, trials)
 
 
 def score(answers: Answers, procedure: str = "adaptive", task: str = "sides") -> ContrastScore:
@@ -196,9 +175,7 @@ def warm_up() -> None:
 
 
 def _posterior_of(answers: Answers, procedure: str, task: str) -> Posterior:
-    from ocubench.csf.posterior import Posterior
-
-    check_choice("procedure", procedure, PROCEDURES)
+    one_of(procedure, "procedure", PROCEDURES)
     asked = task_named(task)
     model = adaptive_model(isinstance(asked, DrawnTask)) if procedure == "adaptive" else published_model()
     posterior = Posterior(model, asked)

@@ -1,20 +1,15 @@
 """Whether a run measured the eye, and if not, the likely cause."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ocubench.csf.areas import AULCSF_BAND, spans_aulcsf_band
 from ocubench.csf.model import LAPSE_INDEX, SLOPE_INDEX, SPELL_TRIALS, WIDE_LOG_FREQUENCIES, chance_correct
+from ocubench.csf.posterior import Posterior
 from ocubench.csf.trials import FREQUENCIES
 from ocubench.tasks import DrawnTask
 from ocubench.tasks.faults import LOG_ODDS_NEEDED, NOT_MEASURABLE, OUT_OF_RANGE, Fault
-
-if TYPE_CHECKING:
-    from ocubench.csf.posterior import Posterior
 
 WIDEST_INTERVAL = 0.9
 MOST_OVERLOOKED = 0.39

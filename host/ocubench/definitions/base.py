@@ -9,13 +9,13 @@ from ocubench.catalogue import Phrase
 from ocubench.definitions.estimator import Answer, EstimatorRun, Score
 from ocubench.definitions.options import Options
 from ocubench.definitions.trial_format import TrialFormat
-from ocubench.errors import UsageError
+from ocubench.errors import UsageError, one_of
 from ocubench.model.chart import Chart
 from ocubench.model.request import Request
 from ocubench.model.result import Measure, Result
 from ocubench.model.run import Response, RunHeader, StoredRun
 from ocubench.model.stimulus import Stimulus, Trial
-from ocubench.model.values import Json, one_of
+from ocubench.model.values import Json
 from ocubench.model.visit import Measurement
 
 # For each field of a result, its column; or a column for each item of a list; or one for each key of an object.

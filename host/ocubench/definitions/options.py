@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from ocubench.errors import UsageError
 from ocubench.model.values import Json
-from ocubench.precision import Precision
+from ocubench.run_settings import Precision
 
 
 @dataclass(frozen=True)

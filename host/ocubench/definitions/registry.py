@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 
 from ocubench.definitions.base import RunTest, TestDefinition
-from ocubench.errors import UsageError
+from ocubench.errors import UsageError, one_of
 from ocubench.model.result import Result
 from ocubench.model.run import StoredRun
-from ocubench.model.values import Json, one_of
+from ocubench.model.values import Json
 from ocubench.model.visit import Measurement
 
 _DEFINITIONS: dict[str, TestDefinition] = {}
@@ -27,7 +27,7 @@ def run_tests() -> list[RunTest]:
 
 
 def definition_of(name: str) -> TestDefinition:
-    return _DEFINITIONS.get(name) or _DEFINITIONS[one_of(name, "test", list(_DEFINITIONS))]
+    return _DEFINITIONS[one_of(name, "test", _DEFINITIONS)]
 
 
 def run_test(name: str) -> RunTest:

@@ -7,9 +7,8 @@ from ocubench.definitions.base import CompositeTest
 from ocubench.definitions.estimator import Answer, Score
 from ocubench.definitions.registry import definition_of, measurements_of, run_test
 from ocubench.definitions.repeats import combined
-from ocubench.errors import OcubenchError
+from ocubench.errors import OcubenchError, one_of
 from ocubench.model.run import StoredRun
-from ocubench.model.values import one_of
 from ocubench.model.visit import Measurement
 
 WithTrials = Callable[[StoredRun], StoredRun]

@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import dataclass, fields, replace
 
-from ocubench.errors import UsageError
+from ocubench.errors import UsageError, one_of
 from ocubench.model import values
 from ocubench.model.values import Json
 
@@ -70,7 +70,7 @@ def checked_facts(typed: dict[str, Json]) -> dict[str, Json]:
     """By the names of `Facts` or of a run. None is left out; an empty text or the lens "unknown" becomes None."""
     checks = {
         "age_years": values.age,
-        "lens": lambda lens: None if lens == UNKNOWN_LENS else values.one_of(lens, "lens status", values.LENSES),
+        "lens": lambda lens: None if lens == UNKNOWN_LENS else one_of(lens, "lens status", values.LENSES),
         "acuity_logmar": lambda acuity: parse_acuity(acuity) if isinstance(acuity, str) else logmar(acuity),
         "diagnosis": lambda text: values.optional_text(text, "diagnosis"),
     }

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 
+from ocubench.errors import one_of
 from ocubench.model import values
 from ocubench.model.event import Event
 from ocubench.model.result import Result
@@ -52,7 +53,7 @@ class RunHeader:
         return replace(
             self,
             subject=values.subject_id(self.subject),
-            eye=values.one_of(self.eye, "eye", values.EYES),
+            eye=one_of(self.eye, "eye", values.EYES),
             condition=values.optional_text(self.condition, "condition"),
             correction=values.optional_text(self.correction, "correction"),
         )

@@ -8,7 +8,6 @@ import re
 import secrets
 import unicodedata
 from base64 import b32encode
-from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta, timezone
 from functools import lru_cache
 from typing import Any
@@ -62,12 +61,6 @@ def optional_text(value: str | None, name: str, limit: int = MAX_TEXT_CHARACTERS
     if not value.isprintable() and not re.sub("[\u200c\u200d\u202f\u3000]", "", value).isprintable():
         raise UsageError(f"The {name} {value!r} holds a line break or a control character. Remove it.")
     return value or None
-
-
-def one_of(value: str, name: str, choices: Sequence[str]) -> str:
-    if value not in choices:
-        raise UsageError(f"{value!r} is not a known {name}. Use one of: {', '.join(choices)}.")
-    return value
 
 
 def age(years: float) -> float:

@@ -1,7 +1,7 @@
 """Corrects and excludes runs. Each change is appended with its reason, who made it, and the value that it replaced."""
 
 from ocubench.definitions import definition_of
-from ocubench.errors import UsageError
+from ocubench.errors import UsageError, one_of
 from ocubench.model import values
 from ocubench.model.facts import checked_facts, for_eye
 from ocubench.model.run import StoredRun
@@ -92,7 +92,7 @@ class Corrections:
 def _checked_labels(eye: str | None, condition: str | None, correction: str | None) -> dict[str, Json]:
     labels: dict[str, Json] = {}
     if eye is not None:
-        labels["eye"] = values.one_of(eye, "eye", values.EYES)
+        labels["eye"] = one_of(eye, "eye", values.EYES)
     if condition is not None:
         labels["condition"] = values.optional_text(condition, "condition")
     if correction is not None:

@@ -3,7 +3,7 @@
 import sqlite3
 from dataclasses import replace
 
-from ocubench.errors import UsageError
+from ocubench.errors import UsageError, one_of
 from ocubench.model import event, values
 from ocubench.model.event import Event
 from ocubench.model.facts import checked_facts
@@ -81,7 +81,7 @@ class Details:
 
     def note_epilepsy(self, subject: str, answer: str) -> Subject:
         """Keep an answer to the epilepsy question. A no never replaces a yes or an unsure."""
-        values.one_of(answer, "answer to the epilepsy question", values.EPILEPSY_ANSWERS)
+        one_of(answer, "answer to the epilepsy question", values.EPILEPSY_ANSWERS)
         with self._transaction() as connection:
             person = subjects.admit(connection, subject)
             # Each yes is kept, because another site may already have overturned the last one.

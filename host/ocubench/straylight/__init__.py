@@ -4,7 +4,7 @@ from ocubench.straylight import norms
 from ocubench.straylight.likelihood import Fits, fit_many
 from ocubench.straylight.model import DELTA, MDC_C, psychometric
 from ocubench.straylight.published import RANGES, suitable_range
-from ocubench.straylight.result import StraylightScore, result_from_dict
+from ocubench.straylight.result import StraylightScore
 from ocubench.straylight.run import (
     MAX_TRIALS,
     PROCEDURE_VERSION,
@@ -36,7 +36,6 @@ __all__ = [
     "norms",
     "practice",
     "psychometric",
-    "result_from_dict",
     "score",
     "start",
     "suitable_range",

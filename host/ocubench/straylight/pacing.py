@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from ocubench.precision import Precision
+from ocubench.run_settings import Precision
 from ocubench.straylight.posterior import Posterior
 from ocubench.straylight.verdict import EVIDENCE_NEEDED
 

@@ -1,8 +1,8 @@
 """A run's outcome."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from ocubench.straylight import verdict
@@ -37,12 +37,6 @@ class StraylightScore:
 
     def as_dict(self) -> dict[str, Any]:
         return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()}
-
-
-def result_from_dict(stored: Mapping[str, Any]) -> StraylightScore:
-    """The inverse of `StraylightScore.as_dict`."""
-    values: list[Any] = [stored[field.name] for field in fields(StraylightScore)]
-    return StraylightScore(*(tuple(value) if isinstance(value, list) else value for value in values))  # type: ignore[arg-type]
 
 
 def conclude(answers: Sequence[Answer], posterior: Posterior, procedure: str, start_log_c: float) -> StraylightScore:

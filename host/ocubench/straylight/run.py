@@ -1,13 +1,11 @@
 """The run loop that every procedure shares."""
 
-import secrets
 from collections.abc import Iterable
-from numbers import Integral
 
 import numpy as np
 
-from ocubench.errors import UsageError
-from ocubench.precision import Precision, check_precision
+from ocubench.errors import UsageError, one_of
+from ocubench.run_settings import PRECISIONS, Precision, check_lengths, given_or_random, short_run_warning
 from ocubench.straylight import pacing, published
 from ocubench.straylight.adaptive import Adaptive
 from ocubench.straylight.posterior import Posterior
@@ -73,7 +71,7 @@ class Run:
 
     def answer(self, response: str, delivered: FlickerTrial | None = None) -> None:
         """Record the half that flickered more. `delivered` is what the instrument really showed, if that differs."""
-        _check_response(response)
+        one_of(response, "answer", SIDES)
         if (trial := self.next()) is None:
             raise UsageError("This run is over and takes no more answers. Read its result, or start another.")
         self.answers += (Answer(delivered or trial, response),)
@@ -113,14 +111,10 @@ def start(
     `start_log_c` is the operator's range, which only "published" uses. No half is given more than `max_compensation`.
     """
     _check_settings(procedure, start_log_c)
-    check_precision(precision)
-    for count in (trials, max_trials):
-        if count is not None and not (isinstance(count, Integral) and 1 <= count <= MAX_TRIALS):
-            raise UsageError(f"A run cannot have {count!r} trials. Give a whole number from 1 to {MAX_TRIALS}.")
+    one_of(precision, "precision", PRECISIONS)
+    check_lengths(trials, max_trials, limit=MAX_TRIALS)
     if trials and max_trials and trials > max_trials:
         raise UsageError(f"A run cannot have exactly {trials} trials and at most {max_trials}. Give one of the two.")
-    if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
-        raise UsageError(f"{seed!r} is no seed. Give a whole number from 0 up.")
     if not max_compensation >= _LEAST_MAX_COMPENSATION:
         raise UsageError(
             f"A largest compensation of {max_compensation} measures no eye. "
@@ -129,7 +123,7 @@ def start(
     return Run(
         procedure=procedure,
         trials=trials and int(trials),
-        seed=secrets.randbits(32) if seed is None else int(seed),
+        seed=given_or_random(seed),
         start_log_c=float(start_log_c),
         max_compensation=float(min(max_compensation, MAX_COMPENSATION)),
         max_trials=int(max_trials or MAX_TRIALS),
@@ -144,13 +138,8 @@ def usual_trials(procedure: str, precision: Precision = "standard") -> float:
 
 def too_short(procedure: str, trials: int | None) -> str | None:
     """A warning to show before a run of at most `trials` starts, if most such runs give no result."""
-    _check_procedure(procedure)
-    if trials is None or trials >= (enough := _TRIALS_FOR_A_RESULT[procedure]):
-        return None
-    return (
-        f"Most {procedure} straylight runs of under {enough} trials give no result, and this one ends after {trials}. "
-        "Allow more, or let the run stop by its own rule."
-    )
+    enough = _TRIALS_FOR_A_RESULT[one_of(procedure, "straylight procedure", PROCEDURES)]
+    return short_run_warning(f"Straylight runs of the {procedure} procedure", enough, trials)
 
 
 def score(
@@ -158,11 +147,9 @@ def score(
 ) -> StraylightScore:
     """The result that a run with these answers gave, without choosing any stimulus."""
     _check_settings(procedure, start_log_c)
-    given = [Answer(trial, response) for trial, response in answers]
+    given = [Answer(trial, one_of(response, "answer", SIDES)) for trial, response in answers]
     if len(given) > MAX_TRIALS:
         raise UsageError(f"{len(given)} answers are more than one run can have. Score at most {MAX_TRIALS} together.")
-    for answer in given:
-        _check_response(answer.response)
     return conclude(given, Posterior(given), procedure, float(start_log_c))
 
 
@@ -173,19 +160,9 @@ def warm_up() -> None:
     run.result()
 
 
-def _check_procedure(procedure: str) -> None:
-    if procedure not in PROCEDURES:
-        raise UsageError(f"There is no straylight procedure {procedure!r}. Use one of: {', '.join(PROCEDURES)}.")
-
-
 def _check_settings(procedure: str, start_log_c: float) -> None:
-    _check_procedure(procedure)
+    one_of(procedure, "straylight procedure", PROCEDURES)
     low, high = START_LOG_C_LIMITS
     if not low <= start_log_c <= high:
         usual = ", ".join(map(str, published.RANGES))
         raise UsageError(f"The range cannot start at log c {start_log_c}. Give {low} to {high}; usual are {usual}.")
-
-
-def _check_response(response: str) -> None:
-    if response not in SIDES:
-        raise UsageError(f'{response!r} is no answer to a straylight trial. Give "left" or "right".')

@@ -8,10 +8,11 @@ from typing import ClassVar
 
 import numpy as np
 
+from ocubench.errors import one_of
 from ocubench.tasks.faults import NOT_MEASURABLE, Fault, is_excess
 from ocubench.tasks.plans import Plan, plan_for
 from ocubench.tasks.scene import Pattern, Picture, Scene
-from ocubench.tasks.trials import SIDES, Answer, ContrastTrial, DirectionTrial, Response, check_choice, parts_of
+from ocubench.tasks.trials import SIDES, Answer, ContrastTrial, DirectionTrial, Response, parts_of
 
 _AXES = (SIDES, ("up", "down"))
 
@@ -77,8 +78,7 @@ class DrawnTask(Task):
         return self.scene(self.trial(frequency, contrasts, len(self.answers), np.random.default_rng(0)))
 
     def checked(self, response: Response) -> Response:
-        check_choice("answer", response, self.answers)
-        return response
+        return one_of(str(response), "answer", self.answers)
 
     def habit(self, answers: Sequence[Answer]) -> Fault | None:
         favourite = max(Counter(answer.response for answer in answers).values())

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ocubench.precision import Precision
+from ocubench.run_settings import Precision
 
 
 class Stop(NamedTuple):

@@ -1,8 +1,7 @@
 """Finds a task by its name."""
 
-from ocubench.errors import UsageError
+from ocubench.errors import UsageError, one_of
 from ocubench.tasks.base import DrawnTask, Task
-from ocubench.tasks.trials import check_choice
 
 _TASKS: dict[str, Task] = {}
 
@@ -21,10 +20,8 @@ def drawn_tasks() -> dict[str, DrawnTask]:
 
 
 def task_named(name: str) -> Task:
-    check_choice("task", name, list(_TASKS))
-    return _TASKS[name]
+    return _TASKS[one_of(name, "task", _TASKS)]
 
 
 def drawn_task(name: str | None) -> DrawnTask:
-    check_choice("task", name, list(drawn_tasks()))
-    return drawn_tasks()[str(name)]
+    return drawn_tasks()[one_of(str(name), "task", drawn_tasks())]

@@ -112,11 +112,6 @@ def trial_from_dict(fields: Mapping[str, Any]) -> ContrastTrial:
         ) from None
 
 
-def check_choice(what: str, value: object, choices: Sequence[str]) -> None:
-    if value not in choices:
-        raise UsageError(f"Unknown {what} {value!r}. Use {' or '.join(choices)}.")
-
-
 def check_alternatives(alternatives: object) -> int:
     if not (isinstance(alternatives, Integral) and int(alternatives) >= 2):
         raise UsageError(f"A choice cannot have {alternatives!r} alternatives. Give a whole number, 2 or more.")

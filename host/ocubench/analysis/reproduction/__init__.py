@@ -14,8 +14,7 @@ from ocubench.analysis.reproduction.simulation import simulate
 from ocubench.analysis.result import AnalysisResult, records, save_all
 from ocubench.analysis.sample.sample import Sample
 from ocubench.analysis.sample.selection import Selection
-from ocubench.errors import OcubenchError, UsageError
-from ocubench.model import values
+from ocubench.errors import OcubenchError, UsageError, one_of
 from ocubench.store import Store
 
 PAPERS = {"coppens-2006": coppens, "hou-2016": hou}
@@ -57,8 +56,8 @@ def reproduce(
 
     `store` names a file to keep the runs in.
     """
-    design = PAPERS[values.one_of(paper, "paper", list(PAPERS))]
-    values.one_of(procedure, "procedure for a reproduction", PROCEDURES)
+    design = PAPERS[one_of(paper, "paper", list(PAPERS))]
+    one_of(procedure, "procedure for a reproduction", PROCEDURES)
     if not design.SMALLEST_SCALE <= scale <= 10:
         raise UsageError(f"A scale of {scale} is out of range. Give {design.SMALLEST_SCALE} to 10.")
     if store is not None:

@@ -12,7 +12,7 @@ from ocubench.analysis.sample.arms import Arms, read_study_eyes
 from ocubench.analysis.sample.pairing import by_eye, eye_of
 from ocubench.change.comparison import spans_surgery
 from ocubench.definitions import RunTest, definition_of
-from ocubench.errors import TooLittleData, UsageError
+from ocubench.errors import TooLittleData, UsageError, one_of
 from ocubench.model import values
 from ocubench.model.comparability import Key, Mismatch, key_of, matches, mismatch, same_luminance
 from ocubench.model.run import OTHER_APPARATUS, StoredRun
@@ -50,7 +50,7 @@ class Selection:
         if self.retest is not None and not len(self.retest) == len(set(self.retest)) == 2:
             raise UsageError("A retest is two different conditions. Repeats within one condition need no --retest.")
         if self.lens is not None:
-            values.one_of(self.lens, "lens", values.LENSES)
+            one_of(self.lens, "lens", values.LENSES)
         if not all(0 < luminance < math.inf for luminance in self.luminances):
             raise UsageError("A luminance must be above 0. Give it in cd/m².")
         if self.glare_lux is not None and not 0 < self.glare_lux < math.inf:

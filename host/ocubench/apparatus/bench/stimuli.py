@@ -7,7 +7,7 @@ import numpy as np
 
 from ocubench import straylight
 from ocubench.apparatus.clearance import FlickerClearance
-from ocubench.definitions.contrast.result import AULCSF_BAND
+from ocubench.csf.areas import AULCSF_BAND
 from ocubench.instrument import Instrument
 from ocubench.model.stimulus import USUAL_LUMINANCE_CD_M2, Scenes, Trial
 from ocubench.model.values import Json

@@ -4,8 +4,8 @@ import math
 
 from ocubench.apparatus.screen.record import ScreenRecord
 from ocubench.catalogue import Phrase
+from ocubench.csf.areas import AULCSF_BAND
 from ocubench.csf.trials import COARSE_FREQUENCIES, FREQUENCIES
-from ocubench.definitions.contrast.result import AULCSF_BAND
 from ocubench.model.values import Json
 
 STEADY_LIGHT = Phrase("screen.steady_light")

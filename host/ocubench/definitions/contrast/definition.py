@@ -5,10 +5,11 @@ from typing import ClassVar, cast
 
 from ocubench import csf
 from ocubench.catalogue import Phrase
+from ocubench.csf.result import STANDARD_FREQUENCIES
 from ocubench.definitions.base import LiveView, ResultColumns, RunTest, Workload
 from ocubench.definitions.contrast import charts
 from ocubench.definitions.contrast.options import ContrastOptions
-from ocubench.definitions.contrast.result import ContrastResult
+from ocubench.definitions.contrast.result import ContrastResult, sensitivity_column
 from ocubench.definitions.contrast.trials import ContrastTrials
 from ocubench.definitions.estimator import Answer, EstimatorRun, Score
 from ocubench.model.chart import Chart
@@ -18,8 +19,6 @@ from ocubench.model.stimulus import USUAL_LUMINANCE_CD_M2, Scenes, Stimulus, Tri
 from ocubench.model.values import Json
 from ocubench.model.visit import Measurement
 from ocubench.tasks import drawn_task
-
-_STANDARD_FREQUENCIES = ("1", "1.5", "3", "6", "12", "18")
 
 
 class ContrastTest(RunTest):
@@ -47,7 +46,7 @@ class ContrastTest(RunTest):
             "acuity": "acuity_cpd",
             "peak_frequency": "peak_frequency_cpd",
             "peak_log_sensitivity": "peak_log_sensitivity",
-            "log_sensitivity": {cpd: f"log_sensitivity_{cpd.replace('.', '_')}_cpd" for cpd in _STANDARD_FREQUENCIES},
+            "log_sensitivity": {f"{cpd:g}": sensitivity_column(f"{cpd:g}") for cpd in STANDARD_FREQUENCIES},
         }
 
     def instructions(self, task: str | None, on_screen: bool = False) -> list[Phrase]:

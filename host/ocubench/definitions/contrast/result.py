@@ -5,12 +5,11 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field, model_validator
 
+from ocubench.csf.areas import AULCSF_BAND, BANDS
 from ocubench.definitions.formatter import figure_text
 from ocubench.model.result import Interval, Measure, Part, Result
 from ocubench.model.values import Json
 
-AULCSF_BAND = (1.5, 18.0)
-_BANDS = {"low": (1.5, 3.0), "middle": (3.0, 12.0), "high": (12.0, 18.0)}
 # Results of version 1 do not say which frequencies were shown. The bench has none finer than this.
 _BENCH_FREQUENCIES = (1.19, 30.95)
 _FLOORED = ("curve", "log_sensitivity", "peak_log_sensitivity")
@@ -75,14 +74,14 @@ class ContrastResult(Result):
         return {
             "acuity_is_lower_bound": self.acuity_is_lower_bound,
             **{column: parameters.get(name) for name, column in _PARAMETER_COLUMNS.items()},
-            **{f"log_sensitivity_{cpd.replace('.', '_')}_cpd": value for cpd, value in sensitivities.items()},
+            **{sensitivity_column(cpd): value for cpd, value in sensitivities.items()},
         }
 
     def parts(self) -> dict[str, Part]:
         whole = math.log(AULCSF_BAND[1] / AULCSF_BAND[0])
         return {
             f"{name} band": Part(self.figure(f"aulcsf_{name}_band"), math.log(high / low) / whole)
-            for name, (low, high) in _BANDS.items()
+            for name, (low, high) in BANDS.items()
             if getattr(self, f"aulcsf_{name}_band_interval")
         }
 
@@ -123,6 +122,10 @@ class ContrastResult(Result):
         digits = int(self.acuity < 10)
         value = math.floor(self.acuity * 10**digits) / 10**digits if self.acuity_is_lower_bound else self.acuity
         return f"{value:.{digits}f}"
+
+
+def sensitivity_column(cpd: str) -> str:
+    return f"log_sensitivity_{cpd.replace('.', '_')}_cpd"
 
 
 def _floored(value: Json) -> Json:

@@ -1,13 +1,14 @@
-"""Joins the straylight estimator to the rest of the program. The estimator is imported on first use."""
+"""Joins the straylight estimator to the rest of the program."""
 
 from collections.abc import Mapping, Sequence
-from types import ModuleType
-from typing import Annotated, Any, ClassVar, cast
+from typing import Annotated, ClassVar, cast
 
+from ocubench import straylight
 from ocubench.catalogue import Phrase
 from ocubench.definitions.base import LiveView, ResultColumns, RunTest, Workload
 from ocubench.definitions.estimator import Answer, EstimatorRun, Score
 from ocubench.definitions.options import Offer, Options, PrecisionOption
+from ocubench.definitions.straylight import charts
 from ocubench.definitions.straylight.result import StraylightResult
 from ocubench.definitions.straylight.trials import FlickerTrials
 from ocubench.model.chart import Chart
@@ -20,20 +21,13 @@ from ocubench.model.visit import Measurement
 USUAL_START_LOG_C = 2.5
 
 
-def _estimator() -> ModuleType:
-    """It loads Numba, which a command that only reads results should not wait for."""
-    from ocubench import straylight
-
-    return straylight
-
-
 StartOption = Annotated[
     float,
     Offer(
         "Straylight range",
         "The published procedure's start level, as log c.",
         flag="--range",
-        choices=lambda: {start: f"From log c {start:.1f}" for start in _estimator().RANGES},
+        choices=lambda: {start: f"From log c {start:.1f}" for start in straylight.RANGES},
         procedure="published",
     ),
 ]
@@ -72,14 +66,14 @@ class StraylightTest(RunTest):
         return [Phrase("instructions.straylight")]
 
     def procedure_version(self, procedure: str) -> int:
-        return 1 if procedure == "published" else _estimator().PROCEDURE_VERSION
+        return 1 if procedure == "published" else straylight.PROCEDURE_VERSION
 
     def stimulus(self, request: Request) -> Stimulus:
         return Flicker()
 
     def start(self, request: Request, limits: Mapping[str, Json]) -> EstimatorRun:
         options = StraylightOptions.of(request.options)
-        return _estimator().start(
+        run = straylight.start(
             request.procedure,
             request.trials,
             request.seed,
@@ -88,37 +82,33 @@ class StraylightTest(RunTest):
             precision=options.precision,
             max_trials=request.max_trials,
         )
+        return cast(EstimatorRun, run)
 
     def trial_from_dict(self, fields: Mapping[str, Json]) -> Trial:
-        return _estimator().trial_from_dict(fields)
+        return straylight.trial_from_dict(fields)
 
     def score(self, answers: Sequence[Answer], header: RunHeader) -> Score:
         start_log_c = header.settings.get("start_log_c", USUAL_START_LOG_C)
-        return _estimator().score(answers, header.procedure, start_log_c)
+        return straylight.score(cast(Sequence[straylight.Answer], answers), header.procedure, start_log_c)
 
     def warm_up(self) -> None:
-        _estimator().warm_up()
+        straylight.warm_up()
 
     def workload(self, request: Request) -> Workload:
-        usual = _estimator().usual_trials(request.procedure, StraylightOptions.of(request.options).precision)
-        trials = len(_estimator().practice(0)) + (request.trials or min(usual, request.max_trials or usual))
+        usual = straylight.usual_trials(request.procedure, StraylightOptions.of(request.options).precision)
+        trials = len(straylight.practice(0)) + (request.trials or min(usual, request.max_trials or usual))
         return Workload(trials, trials)
 
     def too_short(self, request: Request) -> str | None:
-        length = request.trials or request.max_trials
-        return _estimator().too_short(request.procedure, length) if length else None
+        return straylight.too_short(request.procedure, request.trials or request.max_trials)
 
     def practice(self, request: Request, seed: int, limits: Mapping[str, Json]) -> Sequence[tuple[Trial, Response]]:
-        return [(trial, trial.compensated) for trial in _estimator().practice(seed, limits["max_compensation"])]
+        return [(trial, trial.compensated) for trial in straylight.practice(seed, limits["max_compensation"])]
 
     def live_view(self, run: EstimatorRun, eye: str) -> LiveView:
-        from ocubench.definitions.straylight import charts
-
-        return charts.live_view(cast(Any, run), eye)
+        return charts.live_view(cast(straylight.Run, run), eye)
 
     def report_charts(self, today: Sequence[Measurement], earlier: Sequence[Measurement]) -> list[Chart]:
-        from ocubench.definitions.straylight import charts
-
         return charts.age_norm_charts(today, earlier)
 
 

@@ -1,13 +1,11 @@
-"""log s. What needs NumPy is imported on first use, so that `--help` and `runs` stay quick."""
+"""log s, as it is stored and worded."""
 
-from typing import TYPE_CHECKING
-
+from ocubench.definitions.straylight import meaning
 from ocubench.errors import UsageError
 from ocubench.model.result import Z_95, Interval, Measure, Norm, Result
 from ocubench.model.values import Json
-
-if TYPE_CHECKING:
-    from ocubench.tables import Row
+from ocubench.straylight import ESD_LIMIT
+from ocubench.tables import Row
 
 
 class StraylightResult(Result):
@@ -24,7 +22,7 @@ class StraylightResult(Result):
     fit_bounds: tuple[float, float] | None = None
 
     @classmethod
-    def fields_from(cls, row: "Row") -> dict[str, Json] | None:
+    def fields_from(cls, row: Row) -> dict[str, Json] | None:
         """The ESD gives the interval and the verdict."""
         fields, esd = super().fields_from(row), row.optional_number("esd")
         if fields is None:
@@ -34,20 +32,14 @@ class StraylightResult(Result):
             return fields
         if not 0 < esd <= 2:
             raise UsageError(f"{row.heading('esd')} {esd:g} is not possible. Give it in log units, or leave it empty.")
-        from ocubench.straylight import ESD_LIMIT
-
         interval = fields["interval"] or [fields["log_s"] - Z_95 * esd, fields["log_s"] + Z_95 * esd]
         reason = f"Its ESD of {esd:g} is over the limit of {ESD_LIMIT}." if esd > ESD_LIMIT else None
         return fields | {"esd": esd, "sd": esd, "interval": interval, "reliable": reason is None, "reason": reason}
 
     def published_norm(self, implanted: bool) -> Norm:
-        from ocubench.definitions.straylight import meaning
-
         return meaning.published_norm(implanted)
 
     def remarks(self, age_years: float | None, lens: str | None) -> list[str]:
-        from ocubench.definitions.straylight import meaning
-
         return meaning.remarks(self.estimate, age_years, lens)
 
     def details(self) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ocubench.definitions.contrast.result import AULCSF_BAND
+from ocubench.csf.areas import AULCSF_BAND
 from ocubench.model.values import Json
 from ocubench.tables import Row
 from ocubench.tables.layout import fold

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ocubench.definitions import RunTest, definition_of
-from ocubench.errors import UsageError
+from ocubench.errors import UsageError, one_of
 from ocubench.model import values
 from ocubench.model.event import WITHDRAWN, Event
 from ocubench.model.facts import EYE_FACTS
@@ -60,7 +60,7 @@ def details_of(row: Row) -> Details:
 def _changes(listed: Iterable[dict[str, Json]], fields: Sequence[str]) -> tuple[Event, ...]:
     changes = tuple(Event(**each) for each in listed)
     for change in changes:
-        values.one_of(change.field, "field", fields)
+        one_of(change.field, "field", fields)
         values.elapsed(change.at)
     return changes
 

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from ocubench.errors import one_of
 from ocubench.model import event, values
 from ocubench.model.event import Event
 from ocubench.model.facts import EYE_FACTS, Facts, fields_of, for_eye
@@ -72,7 +73,7 @@ def older_warnings(answers: Iterable[dict[str, Json]], withdrawals: Sequence[Eve
     """Format 2 marked an epilepsy answer as overturned, and let the latest change of withdrawal stand."""
     found = []
     for answer in answers:
-        said = values.one_of(answer["answer"], "answer", values.EPILEPSY_ANSWERS)
+        said = one_of(answer["answer"], "answer", values.EPILEPSY_ANSWERS)
         found.append(Event(answer["at"], event.EPILEPSY, None, said))
         if at := answer.get("overturned_at"):
             found.append(Event(at, event.OVERTURNED, None, [answer["at"]], answer["reason"], answer["overturned_by"]))

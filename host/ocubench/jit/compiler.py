@@ -4,13 +4,11 @@ import pickle
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from numba import njit
 from numba.core import serialize
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _ChecksummedEntries(CompileResultCacheImpl):
@@ -43,13 +41,8 @@ class _TolerantCache(FunctionCache):
             super().save_overload(signature, compiled)
 
 
-def cached_njit(**options: Any) -> Callable[[Function], Function]:
-    """`njit(cache=True, nogil=True, **options)`. It compiles again where the cache is damaged or cannot be written."""
-
-    def decorate(function: Function) -> Function:
-        kernel = njit(nogil=True, **options)(function)
-        with suppress(RuntimeError):  # Numba found no folder that it may write.
-            kernel._cache = _TolerantCache(function)
-        return kernel
-
-    return decorate
+def cached_dispatcher(function: Callable[..., Any], options: dict[str, Any]) -> Any:
+    dispatcher = njit(nogil=True, **options)(function)
+    with suppress(RuntimeError):  # Numba found no folder that it may write.
+        dispatcher._cache = _TolerantCache(function)
+    return dispatcher
