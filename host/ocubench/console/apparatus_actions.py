@@ -1,14 +1,12 @@
 """Looking after the apparatus: the bench's daily check, or a screen's set-up and calibration."""
 
+from typing import Literal
+
 from ocubench.apparatus.screen.record import describe_screen
 from ocubench.console.instrument_worker import InstrumentWorker
 from ocubench.console.navigation import Navigation, StaleRequest
 from ocubench.console.screen_worker import ScreenWorker
-from ocubench.console.web_operator import WebOperator
 from ocubench.console.worker import Worker
-from ocubench.definitions.formatter import ResultText
-from ocubench.measurement import Command
-from ocubench.model.values import Json
 
 
 class ApparatusActions:
@@ -21,36 +19,35 @@ class ApparatusActions:
         if not self._worker.status.check_due:
             self._check_offered = False
         elif self._navigation.screen == "find" and not self._check_offered:
-            self.offer_check(self._navigation.screen_version)
+            self._navigation.act(self._navigation.screen_version, self.offer_check)
 
-    def offer_check(self, screen_version: int) -> None:
+    def offer_check(self) -> str:
         """For a screen, its set-up takes the place of the daily check."""
-        with self._navigation.action(screen_version, "setup" if isinstance(self._worker, ScreenWorker) else "check"):
-            self._navigation.outcome, self._check_offered = None, True
+        self._navigation.outcome, self._check_offered = None, True
+        return "setup" if isinstance(self._worker, ScreenWorker) else "check"
 
-    def start_check(self, screen_version: int) -> None:
-        def check(operator: WebOperator) -> ResultText:
-            assert isinstance(self._worker, InstrumentWorker)
-            found = self._worker.check(operator.note, lambda: operator.command() is not Command.GO)
-            remarks = [found.reason or "Every light is as it was at calibration."]
-            if found.passed:
-                return ResultText("reliable", "Passed", remarks=remarks)
-            return ResultText("unreliable", "Failed", remarks=remarks)
+    def start_check(self) -> str:
+        self._navigation.require("check")  # The screen with the warning.
+        assert isinstance(self._worker, InstrumentWorker)
+        self._navigation.launch(self._worker.check, then="check")
+        return "checking"
 
-        with self._navigation.action(screen_version, "checking"):
-            self._navigation.require("check")  # The screen with the warning.
-            self._navigation.launch(check, then="check")
+    def describe_screen(
+        self,
+        width_mm: float,
+        width_px: int,
+        distance_cm: float,
+        gamma: float | None = None,
+        white_cd_m2: float | None = None,
+    ) -> None:
+        monitor, self._navigation.outcome = self._monitor_in_setup(), None
+        describe_screen(monitor.name, width_mm, width_px, distance_cm, gamma, white_cd_m2)
+        monitor.refresh_status()
 
-    def describe_screen(self, screen_version: int, facts: dict[str, Json]) -> None:
-        with self._navigation.action(screen_version):
-            monitor, self._navigation.outcome = self._monitor_in_setup(), None
-            describe_screen(monitor.name, **facts)
-            monitor.refresh_status()
-
-    def calibrate_screen(self, screen_version: int, how: str) -> None:
-        with self._navigation.action(screen_version, "calibrating"):
-            monitor = self._monitor_in_setup()
-            self._navigation.launch(lambda operator: monitor.calibrate(how, operator), then="setup")
+    def calibrate_screen(self, how: Literal["eye", "spotread"]) -> str:
+        monitor = self._monitor_in_setup()
+        self._navigation.launch(lambda operator: monitor.calibrate(how, operator), then="setup")
+        return "calibrating"
 
     def _monitor_in_setup(self) -> ScreenWorker:
         if not isinstance(self._worker, ScreenWorker) or self._navigation.screen != "setup":

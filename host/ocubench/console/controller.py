@@ -1,7 +1,7 @@
 """Puts the console's parts together, and gathers from them the state that the page shows."""
 
-import importlib
 from dataclasses import asdict
+from typing import Literal
 
 from ocubench.calibration.check import WARNING
 from ocubench.console import views
@@ -36,7 +36,6 @@ class Controller:
         self._study, self._masked = protocol and StudyViews(store, protocol), bool(protocol and protocol.masked)
         self.monitor = ScreenWorker(port, store, self.feed) if port and port.startswith(SCREEN_PORT) else None
         self.worker: Worker = self.monitor or InstrumentWorker(port, store, self.feed)
-        self.worker.submit(_load_printing)
         first_screen = "setup" if self.monitor and not self.monitor.is_ready else "find"
         self.navigation = navigation = Navigation(first_screen, self.worker, self.feed, self._follow_store)
         self.subject = SubjectActions(navigation, store, self._masked)
@@ -49,9 +48,12 @@ class Controller:
         self._revision: object = None  # Of the store, when it was last shown.
 
     def order(self, command: Command) -> None:
-        """Takes no lock and names no screen version: a stop must work from any page, however stale."""
         if operator := self.navigation.operator:
             operator.order(command)
+
+    def enter_row(self, row: int, letters: list[str | None] | Literal["undo", "finish"]) -> None:
+        if operator := self.navigation.operator:
+            operator.enter(row, None if letters == "finish" else letters)
 
     def close(self) -> None:
         self.order(Command.STOP)
@@ -113,7 +115,7 @@ class Controller:
         try:
             return view(self.subject.history)
         except Exception as error:
-            self.subject.back(self.navigation.screen_version)
+            self.navigation.show(self.subject.back())
             self.navigation.notice = f"These results cannot be shown. {explained(error)}"
             return self._screen_view()
 
@@ -128,8 +130,3 @@ class Controller:
         self.visit.follow_store(subject_changed)
         if self.monitor and self.navigation.screen not in ("run", "verdict"):
             self.monitor.forget_ending()
-
-
-def _load_printing() -> None:
-    """Takes a second, which neither the first page nor the first report should wait for."""
-    importlib.import_module("ocubench.report.patient.page")

@@ -1,28 +1,23 @@
-"""One subject's stored visits as the operator browses and corrects them."""
+"""One subject's stored visits as the operator browses them."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
 from ocubench.definitions.repeats import reportable
 from ocubench.errors import OcubenchError, UsageError
-from ocubench.model.values import Json, required_text
+from ocubench.model.values import Json
 from ocubench.model.visit import Measurement, Visit, is_recent
 from ocubench.report.patient.history import history_charts
 from ocubench.report.patient.summary import Summary, summarise_visit
 from ocubench.store import Store
-from ocubench.store.questions import DifferentAge, SimilarSubject
 
 T = TypeVar("T")
 
 
-class UnknownSubject(SimilarSubject):
-    """A correction names an ID that is not stored, which may be one more slip."""
-
-
 class History:
     def __init__(self, store: Store, subject: str, masked: bool = False) -> None:
-        """A masked operator gets no chart and no report, and only the open visit, whose slips are theirs to mend."""
+        """A masked operator gets no chart and no report, and only the open visit, whose slips are theirs to correct."""
         self._store, self.subject, self.masked = store, subject, masked
         self.visit_id: str | None = None  # The one that the operator opened.
         self._cache: dict[str, tuple[object, Json]] = {}
@@ -60,22 +55,7 @@ class History:
                 return visit.id
         return None
 
-    def correct(self, run_id: str, changes: dict[str, Json], reason: str, by: str, confirmed: Collection[str]) -> None:
-        self._measurement(run_id)
-        answers: dict[str, Json] = {name: name in confirmed for name in (DifferentAge.answer, UnknownSubject.answer)}
-        subject = changes.get("subject")
-        if subject is not None and not answers[UnknownSubject.answer] and not self._store.look_up_subject(subject).key:
-            raise UnknownSubject(f"There is no subject {subject} yet. Is this ID right?")
-        self._store.correct_run(run_id, reason, by=signed(by), **changes | answers)
-
-    def set_excluded(self, run_id: str, excluded: bool, reason: str, by: str, alone: bool) -> None:
-        """Every part of the run's measurement, or the run `alone`."""
-        with self._store.transaction():
-            for run in self._measurement(run_id).runs:
-                if run.excluded != excluded and (run.id == run_id or not alone):
-                    (self._store.exclude_run if excluded else self._store.include_run)(run.id, reason, signed(by))
-
-    def _measurement(self, run_id: str) -> Measurement:
+    def measurement_of(self, run_id: str) -> Measurement:
         for _, made in self._read_visits():
             for each in made:
                 if any(run.id == run_id for run in each.runs):
@@ -95,8 +75,3 @@ class History:
         if name not in self._cache or self._cache[name][0] != key:
             self._cache[name] = key, compute()
         return self._cache[name][1]
-
-
-def signed(by: str) -> str:
-    """A clinic's computer has one login for everyone, so the page always asks for a name."""
-    return required_text(by, "operator's name")

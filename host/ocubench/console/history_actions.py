@@ -1,59 +1,71 @@
 """The results and history screens: opening a visit, putting its runs right, and its PDF."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
+
+from pydantic import BaseModel
 
 from ocubench.console.navigation import Navigation, StaleRequest
-from ocubench.console.subject_actions import SubjectActions
+from ocubench.console.subject_actions import SubjectActions, signed
 from ocubench.model.values import Json
+from ocubench.report.patient.page import file_name, patient_pdf
 from ocubench.store import Store
+from ocubench.store.questions import DifferentAge, SimilarSubject
+
+
+class Labels(BaseModel):
+    subject: str | None = None
+    eye: str | None = None
+    correction: str | None = None
+    lens: str | None = None
+    condition: str | None = None
+    whole_visit: bool = False
 
 
 class HistoryActions:
     def __init__(self, navigation: Navigation, store: Store, subject: SubjectActions) -> None:
         self._navigation, self._store, self._subject = navigation, store, subject
 
-    def browse(self, screen_version: int, screen: str, visit_id: str | None) -> None:
-        """Without a visit: the one under way, or the one already open where these two screens change places."""
-        with self._navigation.action(screen_version):
-            history, under_way = self._subject.history, self._subject.visit
-            if visit_id or self._navigation.screen not in ("results", "history"):
-                history.visit_id = visit_id or (under_way.visit_id if under_way else None)
-            self._navigation.screen = "history" if history.masked else screen
+    def show_history(self, visit: str | None = None) -> str:
+        """Without a visit: the one under way, or the one already open where results and history change places."""
+        history, under_way = self._subject.history, self._subject.visit
+        if visit or self._navigation.screen not in ("results", "history"):
+            history.visit_id = visit or (under_way.visit_id if under_way else None)
+        return "history"
 
-    def set_baseline(self, screen_version: int, visit_id: str | None) -> None:
-        with self._navigation.action(screen_version):
-            if (history := self._subject.history).masked:
-                raise StaleRequest
-            self._store.set_baseline(history.subject, visit_id)
+    def show_results(self, visit: str | None = None) -> str:
+        self.show_history(visit)
+        return "history" if self._subject.history.masked else "results"
 
-    def correct(
-        self,
-        screen_version: int,
-        run_id: str,
-        changes: dict[str, Json],
-        reason: str,
-        by: str,
-        confirmed: Collection[str],
-    ) -> None:
-        with self._navigation.action(screen_version):
-            history = self._subject.history
-            history.correct(run_id, changes, reason, by, confirmed)
-            owner = self._store.run(run_id).header.subject
-            if owner != history.subject and not self._subject.follow_store():
-                if not self._store.subject(history.subject):  # The misspelt ID went with its last run.
-                    self._subject.call_up(owner)
-                    self._navigation.screen = "history"
-                moved = "visit" if changes.get("whole_visit") else "run"
-                self._navigation.notice = f"The {moved} now belongs to subject {owner}."
+    def set_baseline(self, visit: str | None = None) -> None:
+        if (history := self._subject.history).masked:
+            raise StaleRequest
+        self._store.set_baseline(history.subject, visit)
 
-    def set_excluded(self, screen_version: int, run_id: str, excluded: bool, reason: str, by: str, alone: bool) -> None:
-        with self._navigation.action(screen_version):
-            self._subject.history.set_excluded(run_id, excluded, reason, by, alone)
+    def correct(self, run: str, changes: Labels, reason: str, by: str, confirmed: Sequence[str] = ()) -> None:
+        """`confirmed` names the questions of earlier tries that the operator has answered with yes."""
+        history, is_new = self._subject.history, SimilarSubject.answer in confirmed
+        history.measurement_of(run)
+        if changes.subject is not None and not is_new and not self._store.look_up_subject(changes.subject).key:
+            raise SimilarSubject(f"There is no subject {changes.subject} yet. Is this ID right?")
+        answers: dict[str, Json] = {"same_person": DifferentAge.answer in confirmed, "new_subject": is_new}
+        self._store.correct_run(run, reason, by=signed(by), **changes.model_dump(exclude_none=True) | answers)
+        owner = self._store.run(run).header.subject
+        if owner != history.subject and not self._subject.follow_store():
+            if not self._store.subject(history.subject):  # The misspelt ID went with its last run.
+                self._subject.call_up(owner)
+                self._navigation.screen = "history"
+            self._navigation.notice = f"The {'visit' if changes.whole_visit else 'run'} now belongs to subject {owner}."
+
+    def set_excluded(self, run: str, excluded: bool, reason: str, by: str, alone: bool = False) -> None:
+        """Every part of the run's measurement, or the run `alone`."""
+        change = self._store.exclude_run if excluded else self._store.include_run
+        with self._store.transaction():
+            for part in self._subject.history.measurement_of(run).runs:
+                if part.excluded != excluded and (part.id == run or not alone):
+                    change(part.id, reason, signed(by))
 
     def report(self) -> tuple[str, bytes]:
         """The name and content of the PDF. The lock keeps a run from starting under this work."""
-        from ocubench.report.patient.page import file_name, patient_pdf
-
         with self._navigation.lock:
             self._navigation.require("results")
             if not (summary := self._subject.history.summary()):

@@ -10,13 +10,15 @@ from ocubench.calibration.check import Outcome, daily_check
 from ocubench.calibration.clearance import cleared
 from ocubench.console.change_feed import ChangeFeed
 from ocubench.console.instrument_status import SELF_CHECK, InstrumentStatus, missing, status_of, unusable
+from ocubench.console.web_operator import WebOperator
 from ocubench.console.wording import explained
 from ocubench.console.worker import Worker
 from ocubench.definitions import RunTest, definition_of
+from ocubench.definitions.formatter import ResultText
 from ocubench.instrument import Instrument, connect
 from ocubench.instrument.errors import Disrupted, WrongFirmware
 from ocubench.instrument.wire import SerialWire, Wire
-from ocubench.measurement import Stopped
+from ocubench.measurement import Command, Stopped
 from ocubench.model.request import Request
 from ocubench.model.stimulus import Scenes
 from ocubench.optics.calibration import Calibration
@@ -74,7 +76,14 @@ class InstrumentWorker(Worker):
         self._instrument = self._instrument or connect(self._port, open_wire=self._open_wire)
         return self._instrument
 
-    def check(self, say: Callable[[str], None], must_stop: Callable[[], bool]) -> Outcome:
+    def check(self, operator: WebOperator) -> ResultText:
+        found = self._daily_check(operator.note, lambda: operator.command() is not Command.GO)
+        remarks = [found.reason or "Every light is as it was at calibration."]
+        if found.passed:
+            return ResultText("reliable", "Passed", remarks=remarks)
+        return ResultText("unreliable", "Failed", remarks=remarks)
+
+    def _daily_check(self, say: Callable[[str], None], must_stop: Callable[[], bool]) -> Outcome:
         instrument = self.instrument()
         wire = instrument.wire
         assert isinstance(wire, _StoppableWire)
@@ -111,7 +120,7 @@ class InstrumentWorker(Worker):
         assert self.bench
         self._publish(SELF_CHECK)
         with self.bench.unpaced():
-            self.check(lambda text: None, lambda: self._closing)
+            self._daily_check(lambda text: None, lambda: self._closing)
         return status_of(self.instrument(), self._store)
 
     def _disconnect(self) -> None:

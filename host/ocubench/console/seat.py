@@ -1,7 +1,7 @@
 """A person in the virtual bench's seat: what its chip models show, and fingers on its buttons."""
 
 from io import BytesIO
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from PIL import Image
@@ -36,7 +36,7 @@ class Seat:
             self._taken = taken
         self._feed.announce()
 
-    def press(self, side: str) -> None:
+    def press(self, side: Literal["left", "right"]) -> None:
         bench = self._bench()
         with bench.lock:
             if self._taken:

@@ -1,5 +1,7 @@
 """Serves the console."""
 
+from pathlib import Path
+
 from ocubench.console.api import build_app
 from ocubench.console.controller import Controller
 from ocubench.loopback.server import LoopbackServer
@@ -12,7 +14,7 @@ class Console(LoopbackServer):
         self, port: str | None, store: Store, protocol: Protocol | None = None, language: str | None = None
     ) -> None:
         self.controller = Controller(port, store, protocol, language)
-        super().__init__(lambda token: build_app(self.controller, token))
+        super().__init__(build_app(self.controller), Path(__file__).with_name("static"))
 
     @property
     def stimulus_link(self) -> str | None:

@@ -1,6 +1,8 @@
 """The subject at hand: calling one up, their details, and leaving them."""
 
-from ocubench.console.history import History, signed
+from collections.abc import Sequence
+
+from ocubench.console.history import History
 from ocubench.console.navigation import Navigation, StaleRequest
 from ocubench.errors import OcubenchError
 from ocubench.measurement.visit import PlannedVisit
@@ -68,31 +70,37 @@ class SubjectActions:
             self.corrections, self.confirmed_new = {}, False
         self.visit = self.study_visit = None
 
-    def choose(self, screen_version: int, typed: str, new_subject: bool, study_visit: str | None) -> None:
-        with self._navigation.action(screen_version, "details"):
-            typed, confirmed = subject_id(typed), new_subject or (self.confirmed_new and typed == self.id)
-            person = self._store.look_up_subject(typed, confirmed)
-            self.call_up(person.id)
-            self.confirmed_new, self.study_visit = confirmed, study_visit
-            if person.id != typed:
-                self._navigation.notice = f"{typed} is now part of {person.id}."
+    def choose(self, subject: str, new_subject: bool = False, visit: str | None = None) -> str:
+        """`visit` is the study's visit that was clicked in the list of those due."""
+        typed = subject_id(subject)
+        confirmed = new_subject or (self.confirmed_new and typed == self.id)
+        person = self._store.look_up_subject(typed, confirmed)
+        self.call_up(person.id)
+        self.confirmed_new, self.study_visit = confirmed, visit
+        if person.id != typed:
+            self._navigation.notice = f"{typed} is now part of {person.id}."
+        return "details"
 
-    def leave(self, screen_version: int) -> None:
-        with self._navigation.action(screen_version, "find"):
-            self.call_up(None)
+    def leave(self) -> str:
+        self.call_up(None)
+        return "find"
 
-    def back(self, screen_version: int) -> None:
-        with self._navigation.action(screen_version):
-            self._navigation.screen = "ready" if self.visit else "details" if self._history else "find"
+    def back(self) -> str:
+        return "ready" if self.visit else "details" if self._history else "find"
 
-    def overturn_epilepsy(self, screen_version: int, reason: str, by: str) -> None:
-        with self._navigation.action(screen_version, "details"):
-            self._store.overturn_epilepsy(self.person.id, required_text(reason, "reason"), signed(by))
-            self.visit, self._navigation.notice = None, "The earlier answer is overturned. Ask the question again."
+    def overturn_epilepsy(self, reason: str, by: str) -> str:
+        self._store.overturn_epilepsy(self.person.id, required_text(reason, "reason"), signed(by))
+        self.visit, self._navigation.notice = None, "The earlier answer is overturned. Ask the question again."
+        return "details"
 
-    def join(self, screen_version: int, duplicate: str, into: str, reason: str, by: str, same_person: bool) -> None:
-        with self._navigation.action(screen_version, "history"):
-            person = self._store.join_subjects(duplicate, into, reason, same_person=same_person, by=signed(by))
-            self.follow_store()
-            self.call_up(person.id)
-            self._is_new, self._navigation.notice = False, f"{duplicate} is now part of {person.id}."
+    def join(self, duplicate: str, into: str, reason: str, by: str, confirmed: Sequence[str] = ()) -> str:
+        person = self._store.join_subjects(duplicate, into, reason, same_person=bool(confirmed), by=signed(by))
+        self.follow_store()
+        self.call_up(person.id)
+        self._is_new, self._navigation.notice = False, f"{duplicate} is now part of {person.id}."
+        return "history"
+
+
+def signed(by: str) -> str:
+    """A clinic's computer has one login for everyone, so the page always asks for a name."""
+    return required_text(by, "operator's name")

@@ -1,8 +1,12 @@
 """The visit under way: beginning it, choosing a step, and starting or resuming that step's test."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Annotated, Literal
 
+from pydantic import AfterValidator, BaseModel
+
+from ocubench.catalogue import checked_language
 from ocubench.console import views
 from ocubench.console.navigation import Navigation, StaleRequest
 from ocubench.console.subject_actions import SubjectActions
@@ -21,6 +25,17 @@ from ocubench.store.questions import DifferentAge
 from ocubench.study.progress import subject_progress
 from ocubench.study.protocol import Protocol
 from ocubench.study.visits import OffProtocol, plan_of, require_on_protocol
+
+
+class Facts(BaseModel):
+    age_years: float | None = None
+    lens_left: str | None = None
+    lens_right: str | None = None
+    acuity_logmar_left: str | None = None  # As typed, in any notation.
+    acuity_logmar_right: str | None = None
+    diagnosis_left: str | None = None
+    diagnosis_right: str | None = None
+    language: Annotated[str | None, AfterValidator(checked_language)] = None
 
 
 class VisitActions:
@@ -113,23 +128,27 @@ class VisitActions:
         return not self._made <= held
 
     def begin(
-        self, screen_version: int, facts: dict[str, Json], plan: Plan, epilepsy: str, confirmed: Collection[str]
-    ) -> None:
+        self,
+        epilepsy: Literal["no", "yes", "unsure", "not asked"],
+        facts: Facts | None = None,
+        plan: Plan | None = None,
+        confirmed: Sequence[str] = (),
+    ) -> str:
         """In a study the page's plan only names the visit, and the protocol gives the rest."""
-        with self._navigation.action(screen_version, "ready"):
-            subject, simulated = self._subject.person.id, self._worker.simulated
-            draft = Draft(subject, epilepsy, facts, DifferentAge.answer in confirmed, self._subject.confirmed_new)
+        subject, simulated, protocol = self._subject.person.id, self._worker.simulated, self._protocol
+        typed, asked = (facts or Facts()).model_dump(), plan or Plan()
+        draft = Draft(subject, epilepsy, typed, DifferentAge.answer in confirmed, self._subject.confirmed_new)
 
-            def make_plan() -> Plan:
-                protocol = self._protocol
-                made = plan_of(self._store, protocol, subject, simulated, plan.condition) if protocol else plan
-                for request in made.requests(subject):
-                    self._worker.require_possible(request)
-                if protocol and OffProtocol.answer not in confirmed:
-                    require_on_protocol(self._store, protocol, draft, simulated, str(made.condition))
-                return made
+        def make_plan() -> Plan:
+            made = plan_of(self._store, protocol, subject, simulated, asked.condition) if protocol else asked
+            for request in made.requests(subject):
+                self._worker.require_possible(request)
+            if protocol and OffProtocol.answer not in confirmed:
+                require_on_protocol(self._store, protocol, draft, simulated, str(made.condition))
+            return made
 
-            self._take_up(PlannedVisit.begin(self._store, draft, simulated, make_plan))
+        self._take_up(PlannedVisit.begin(self._store, draft, simulated, make_plan))
+        return "ready"
 
     def _take_up(self, visit: PlannedVisit) -> None:
         to_do, runs = visit.first_to_do(), self._store.runs(visit=visit.visit_id, with_trials=False)
@@ -137,19 +156,18 @@ class VisitActions:
         self._made, self._taken_up_as = {run.id for run in runs}, visit.subject
         self._for_plan = {run.id for run in runs if same_name(run.header.condition, visit.plan.condition)}
 
-    def go_to(self, screen_version: int, step: int) -> None:
-        with self._navigation.action(screen_version, "ready"):
-            self._step(step)
-            self._at = step
+    def go_to(self, step: int) -> str:
+        self._step(step)
+        self._at = step
+        return "ready"
 
-    def start(self, screen_version: int, correction: str | None) -> None:
+    def start(self, correction: str | None = None) -> str:
         """A correction of None is the one already noted for this eye."""
-        with self._navigation.action(screen_version, "run"):
-            visit, step = self._ready_step()
-            eye, corrections = step.request.eye, self._subject.corrections
-            if correction is not None:
-                corrections[eye] = values.correction(correction)
-            self._launch(replace(step.request, correction=corrections.get(eye, visit.correction_worn(eye))))
+        visit, step = self._ready_step()
+        eye, corrections = step.request.eye, self._subject.corrections
+        if correction is not None:
+            corrections[eye] = values.correction(correction)
+        return self._launch(replace(step.request, correction=corrections.get(eye, visit.correction_worn(eye))))
 
     def next_test(self) -> Callable[[], None] | None:
         """After a test that gave a result: what starts the first one that is still to do, or is to be repeated."""
@@ -160,18 +178,17 @@ class VisitActions:
                 return None
 
         def start() -> None:
-            self.go_to(screen_version, step)
-            self.start(screen_version + 1, None)
+            self._navigation.act(screen_version, lambda: self.go_to(step))
+            self._navigation.act(screen_version + 1, self.start)
 
         return start
 
-    def resume(self, screen_version: int, run_id: str) -> None:
+    def resume(self, run: str) -> str:
         """The page names the run that it offered, which may have been corrected since."""
-        with self._navigation.action(screen_version, "run"):
-            _, step = self._ready_step()
-            if not step.resumable or step.resumable.id != run_id:
-                raise UsageError("That run can no longer be resumed as this test. Start the test again.")
-            self._launch(step.request, run_id)
+        _, step = self._ready_step()
+        if not step.resumable or step.resumable.id != run:
+            raise UsageError("That run can no longer be resumed as this test. Start the test again.")
+        return self._launch(step.request, run)
 
     def _step(self, at: int) -> OpenStep:
         if (visit := self._subject.visit) is None:
@@ -199,7 +216,7 @@ class VisitActions:
         self._worker.require_possible(step.request)  # A screen may have been calibrated anew.
         return visit, step
 
-    def _launch(self, request: Request, resumed_id: str | None = None) -> None:
+    def _launch(self, request: Request, resumed_id: str | None = None) -> str:
         def conduct(operator: WebOperator) -> None:
             try:
                 apparatus = self._worker.apparatus()
@@ -216,3 +233,4 @@ class VisitActions:
                         self._subject.corrections.pop(request.eye, None)
 
         self._navigation.launch(conduct, then="verdict")
+        return "run"

@@ -1,6 +1,5 @@
 """The link to the stimulus page: one view at a time goes out, and its answer comes back."""
 
-import html
 import json
 import threading
 import time
@@ -8,13 +7,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from fastapi import FastAPI
-from fastapi.responses import HTMLResponse, JSONResponse, Response
+from fastapi.responses import JSONResponse, Response
 
 from ocubench.apparatus.screen.views import Answer, Message, Report, View, Window, Words
 from ocubench.catalogue import ENGLISH, Phrase, section
 from ocubench.errors import Stopped
 from ocubench.loopback.server import LoopbackServer
-from ocubench.loopback.static_files import static_files
 from ocubench.model.values import Json
 
 STATIC = Path(__file__).with_name("static")
@@ -45,7 +43,10 @@ class Page:
         self._report: Report | None = None
         self._heard_s = 0.0
         self._replaced: set[str] = set()
-        self._server = LoopbackServer(self._app)
+        api = FastAPI(openapi_url=None)
+        api.post("/report")(self._take)
+        api.get("/pixels/{number}")(self._send_pixels)
+        self._server = LoopbackServer(api, STATIC, self._first_view)
         self.link = self._server.link
         self._thread = threading.Thread(target=self._server.serve, name="stimulus page", daemon=True)
         self._thread.start()
@@ -112,21 +113,11 @@ class Page:
         if self.must_stop and self.must_stop():
             raise Stopped("Stopped by the operator.")
 
-    def _app(self, token: str) -> FastAPI:
-        app = FastAPI(openapi_url=None)
-        app.get("/")(lambda: self._load(token))
-        app.post(f"/{token}/report")(self._take)
-        app.get(f"/{token}/pixels/{{number}}")(self._send_pixels)
-        app.mount(f"/{token}/static", static_files(STATIC))
-        return app
-
-    def _load(self, token: str) -> Response:
-        """The page comes with its first view, so that it hears a key pressed as soon as it has loaded."""
+    def _first_view(self) -> str:
+        """The page comes with it, so that it hears a key pressed as soon as it has loaded."""
         with self._changed:
             self._changed.wait_for(lambda: self._number, _FIRST_VIEW_S)
-            view = html.escape(json.dumps(self._numbered_view()))
-        template = (STATIC / "index.html").read_text(encoding="utf-8")
-        return HTMLResponse(template.replace("{token}", token).replace("{view}", view))
+            return json.dumps(self._numbered_view())
 
     def _numbered_view(self) -> dict[str, Json]:
         view = self._view.model_dump(mode="json", context=self.language)

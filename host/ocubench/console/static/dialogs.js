@@ -26,8 +26,9 @@ function open(title, content, actions, cancel = "Cancel") {
   dialog.showModal();
 }
 
-/** Asks for a reason and a name beside its own fields. `collect` gives the rest of the request. */
-function signed(title, fields, label, path, collect = () => ({})) {
+/** Asks for a reason and a name beside its own fields. `collect` gives the rest of the request, from the
+ * questions that the operator has confirmed. */
+function signed(title, fields, label, path, collect = (_confirmed) => ({})) {
   const [reason, by] = [textField("reason", "", { required: true }), textField("by", operatorName, { required: true })];
   const onsubmit = (event) => event.preventDefault();
   const form = h("form", { onsubmit }, fields, labelled("Reason", reason), labelled("Your name", by));
@@ -35,7 +36,7 @@ function signed(title, fields, label, path, collect = () => ({})) {
     if (!form.reportValidity()) return;
     operatorName = by.value;
     const confirm = ({ question }) => question && button("Yes, go ahead", null, () => submit([...confirmed, question]));
-    send(path, { reason: reason.value, by: by.value, confirmed, ...collect() }, confirm);
+    send(path, { reason: reason.value, by: by.value, ...collect(confirmed) }, confirm);
   }
   open(
     title,
@@ -92,7 +93,7 @@ export function correct(made, studyVisits) {
   const grid = h("div.pairs", { oninput: offerWhole }, labels, whole);
   offerWhole();
   const whole_visit = () => !whole.hidden && whole.firstChild.checked;
-  const request = () => ({ run: made.run, changes: { ...changes(), whole_visit: whole_visit() } });
+  const request = (confirmed) => ({ run: made.run, changes: { ...changes(), whole_visit: whole_visit() }, confirmed });
   signed(
     "Put this run right",
     [h("p", `${named(made)}. The old values stay on record.`), grid],
@@ -134,10 +135,10 @@ export function join(subject) {
     put(aboutOther, exact ? `${exact.id}: ${aboutSubject(exact)}.` : hint);
   }
 
-  function collect() {
+  function collect(confirmed) {
     const ids = [exact?.id ?? other.value.trim(), subject.id];
     const [duplicate, into] = keep.value === "this" ? ids : ids.reverse();
-    return { duplicate, into };
+    return { duplicate, into, confirmed };
   }
 
   const effect = h(
