@@ -5,17 +5,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cache
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from rich.console import Console
-    from rich.progress import Progress
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
 
 
 @cache
-def terminal(stderr: bool = False) -> "Console":
-    from rich.console import Console
-
+def terminal(stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
@@ -25,10 +21,8 @@ def say(text: str, stderr: bool = False) -> None:
 
 
 @contextmanager
-def progress_bar(wanted: bool = True) -> Iterator["Progress"]:
+def progress_bar(wanted: bool = True) -> Iterator[Progress]:
     """Shown only on a terminal, and gone afterwards."""
-    from rich.progress import BarColumn, Progress, TextColumn
-
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TextColumn("{task.percentage:3.0f}%"))
     bar = Progress(*columns, console=terminal(True), transient=True, redirect_stdout=False)
     with bar if wanted and sys.stderr.isatty() else nullcontext():
