@@ -62,16 +62,19 @@ def test_unusual_people_go_on_for_longer_and_are_measured_rightly(task, count, k
     found = errors_of(population(TEST_EYES, count, seed=2, kind=kind), task=task)
     error = found.issued.aulcsf
     assert found.trials.mean() > 1.1 * csf.usual_trials("adaptive", task)
-    assert found.reliable.mean() >= 2 / 3 and found.issued.covered.mean() >= 0.88
+    assert found.reliable.mean() >= 0.9
+    # With so few runs, a true 95% coverage falls below 88% in up to 3% of samples.
+    assert found.issued.covered.mean() >= 0.88
+    # The median, because about one careless person in a hundred reads far too low, which would decide an RMSE.
     assert abs(error.mean()) < 0.03 + error.std() / np.sqrt(count) and np.median(np.abs(error)) < 0.08
 
 
 @pytest.mark.parametrize("kind", ["steep", "learning", "tiring", "unequal letters", "guessing habits"])
 def test_other_traits_do_no_harm(kind):
     found = errors_of(population(TEST_EYES, 40, seed=3, kind=kind), precision="high")
-    assert found.reliable.mean() >= 0.9 and rms(found.issued.aulcsf) < 0.06
+    assert found.reliable.mean() >= 0.95 and rms(found.issued.aulcsf) < 0.055
     # A learner reads nearer to where they end than to their mean over the run, which is taken as the truth.
-    assert found.issued.covered.mean() >= (0.8 if kind == "learning" else 0.9)
+    assert found.issued.covered.mean() >= (0.85 if kind == "learning" else 0.9)
 
 
 @pytest.mark.parametrize("task", ["letters", "rings", "gratings"])
@@ -89,6 +92,7 @@ def test_the_band_covers_real_peoples_curves():
 @needs_real_curves
 def test_real_curves_at_fifty_rows():
     found = errors_of(observers(real_curves(), seed=1), trials=50)
+    # Of these 56 curves, a true 95% coverage misses more than six in 2% of samples.
     assert rms(found.aulcsf) < 0.035 and found.covered.mean() >= 0.88
 
 
@@ -97,6 +101,7 @@ def test_a_notch_shows_in_the_curve(frequency):
     observer = LetterObserver(notched(healthy_curve(), frequency, depth=0.5, width_octaves=1))
     results = [finished(observer, trials=50, seed=seed).result() for seed in range(8)]
     depths = [healthy_curve()(frequency) - result.log_sensitivity(frequency) for result in results]
+    # One run in eight may test too little near the notch to find its depth.
     assert sorted(depths)[1] > 0.25 and np.mean(depths) == pytest.approx(0.5, abs=0.1)
     assert rms([result.aulcsf - observer.aulcsf for result in results]) < 0.045
 
@@ -110,6 +115,7 @@ def test_long_runs_keep_improving_and_stay_honest():
     )
     early, late = Errors(*found[:, 0].T), Errors(*found[:, 1].T)
     assert rms(late.aulcsf) < 0.016 and rms(late.curve) < 0.6 * rms(early.curve)
+    # That allows two misses among the 14.
     assert late.covered.mean() >= 0.85 and late.curve_covered.mean() >= 0.85
 
 

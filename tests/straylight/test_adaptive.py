@@ -35,8 +35,9 @@ def test_high_precision_is_efficient_and_honest():
 @pytest.mark.parametrize("trait", TRAITS)
 def test_unsteady_people_are_mostly_measured_and_seldom_wrongly(trait):
     runs = study(range(40), person=held_out_person, trait=trait)
-    assert runs.reliable.mean() > 0.6
-    assert np.mean(runs.reliable & ~runs.covered) <= 0.125
+    # A careless person is withheld one time in five, since the answers do not rule out guessing.
+    assert runs.reliable.mean() > (0.7 if trait == "careless" else 0.8)
+    assert np.sum(runs.reliable & ~runs.covered) <= 4  # Two of the 40 are expected.
     assert abs(runs.error[runs.reliable].mean()) < 0.03
 
 
@@ -66,9 +67,10 @@ def test_only_bracket_compensates_both_halves():
 @pytest.mark.parametrize("log_s", [0.4, 2.0, 2.4])
 def test_rare_eyes_need_no_range(log_s):
     high, standard = (study(range(25), log_s=log_s, precision=each) for each in ("high", "standard"))
-    assert min(high.reliable.mean(), standard.reliable.mean()) > 0.75
-    assert rms(high.error[high.reliable]) < 0.08
-    assert np.sum(standard.reliable & (np.abs(standard.error) > 0.2)) <= 2
+    assert min(high.reliable.mean(), standard.reliable.mean()) > 0.9
+    assert rms(high.error[high.reliable]) < 0.05
+    # The clearest eye lies far below the peak of the prior, and now and then reads just over 0.2 too high.
+    assert np.sum(standard.reliable & (np.abs(standard.error) > 0.2)) <= (2 if log_s < 1 else 0)
 
 
 def test_a_long_run_keeps_gaining():
