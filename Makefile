@@ -6,7 +6,7 @@ STUBS := .tools/stubs
 NODE_TOOLS := .tools/node/node_modules/.bin
 PYTEST := OMP_NUM_THREADS=1 PATH="$$PATH:$(CURDIR)/.tools/micropython/bin" $(BIN)/pytest -q -n auto
 BENCHMARKS := straylight csf_accuracy chair_time csf_speed screen chain link faults calibration store \
-	analysis_change analysis_reproduction analysis_speed analysis_trial console first_trial
+	analysis_change analysis_reproduction analysis_speed analysis_trial console first_trial report_picture
 
 .PHONY: demo test test-slow lint wheel-check oldest-check windows-check benchmarks hardware board-check
 

@@ -8,16 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hardware import safety
-from hardware.boards.fabrication import Archive, soldered_by_hand
+from hardware.boards.fabrication import Archive
 from hardware.circuit import drive, spice
 from hardware.circuit.netlist import CABLES, Circuit
 from hardware.enclosure import assembly
 from hardware.enclosure.panels import AXIS_HEIGHT, BACK_FACE
-from hardware.optics import budget, layout
+from hardware.optics import layout
 from hardware.optics.traced import Traced
 from hardware.parts_list import parts_list
 from ocubench.optics import design
-from ocubench_protocol import limits
 
 Simulation = dict[str, dict[str, float]]
 
@@ -61,17 +60,6 @@ def _light_budget(circuit: Circuit) -> str:
     return _table("Source | Wanted, cd/m² | Predicted, cd/m² | LEDs | Current, mA | Limit, Ω | Each ballast, Ω", rows)
 
 
-def _backlight() -> str:
-    rows = []
-    for background in (2.6, 20.4, 95):
-        duty, share = budget.backlight_setting(background)
-        pulse_us = 1e6 * duty / limits.BACKLIGHT_STEPS / limits.BACKLIGHT_HZ
-        grey = round(255 * share ** (1 / design.DISPLAY_GAMMA))
-        rows.append((background, duty, f"{pulse_us:.0f}", f"{share:.0%}", grey))
-    header = f"Background, cd/m² | Duty of {limits.BACKLIGHT_STEPS} | Pulse, µs | Share of white | Grey level of 255"
-    return _table(header, rows)
-
-
 def _traced(traced: Traced) -> str:
     def row(name: str, values: NDArray[np.float64], spelt: str) -> tuple[str, str, str]:
         return name, spelt.format(values[0]), f"{spelt.format(values.min())} to {spelt.format(values.max())}"
@@ -84,35 +72,11 @@ def _traced(traced: Traced) -> str:
         row("Ring, by a spot meter", traced["ring_spots"].mean(axis=1), ratio),
         row("Half field, by the probe", traced["field_on_probe"], ratio),
         row("Half field's middle", traced["field_middles"].mean(axis=1), ratio),
-        row("Ring on the half fields, millionths", 1e6 * traced["scatter"], faint),
+        row("Ring's light on the half fields, millionths", 1e6 * traced["scatter"], faint),
         row("The same by the scatter tube", 1e6 * (traced["tube_scatter"] + traced["tube_flare"]), faint),
         row("Other half in the tube", traced["tube_crosstalk"], "{:.1%}"),
     ]
-    return _table(f"Over what the eye gets | As drawn | In {len(traced['scatter'])} builds", rows)
-
-
-def _monitor(traced: Traced) -> str:
-    ring, field, display = (traced[f"monitor_{name}_lux_per_cd_m2"][0] for name in ("ring", "field", "display"))
-    sources = [
-        ("Ring", ring, design.RING_CD_M2),
-        ("Bright LED", field, design.BRIGHT_LED_CD_M2),
-        ("Dim LED", field, design.DIM_LED_CD_M2),
-        ("Display, white", display, design.DISPLAY_WHITE_CD_M2),
-    ]
-    rows = [
-        (name, f"{coupling:.2g}", f"{coupling * lit:.2g}",
-         f"{round(coupling * lit / limits.MONITOR_LUX_PER_COUNT, -2):,.0f}")
-        for name, coupling, lit in sources
-    ]  # fmt: skip
-    return _table("Source | Lux for each cd/m² | Lux, fully on | Counts", rows)
-
-
-def _fuses(circuit: Circuit) -> str:
-    rows = [
-        (name, branch.fuse_ref, f"{amps:.2f}", f"{branch.fuse.hold_a:g}", f"{branch.fuse.trip_a:g}")
-        for name, (branch, amps) in drive.fuse_loads(circuit).items()
-    ]
-    return _table("Branch | Fuse | Greatest load, A | Holds, A | Trips, A", rows)
+    return _table(f"Relative to what the eye gets | As drawn | In {len(traced['scatter'])} builds", rows)
 
 
 def _simulation(circuit: Circuit, simulation: Simulation) -> str:
@@ -144,7 +108,7 @@ def _cut_list() -> str:
     copies = ", ".join(f"{count} {name}s" for name, count in several.items() if count > 1)
     strips = "; ".join(f"{count} of {' × '.join(f'{side:g}' for side in size)}" for size, count in cleats.items())
     return (
-        f"Make one of each, but {copies}.\nSaw the cleats from softwood: {strips} mm.\n"
+        f"Make {copies}, and one of every other part.\nSaw the cleats from softwood: {strips} mm.\n"
         f"The unit is {BACK_FACE + layout.SHEET_MM - layout.BROW_MM:g} mm long, with its line of sight "
         f"{AXIS_HEIGHT:g} mm above the table.\n"
     )
@@ -159,11 +123,6 @@ def _boards(archives: dict[str, Archive]) -> str:
         read = f"[schematic]({files}-schematic.pdf), [picture]({files}.png)"
         rows.append((name, needed[name], f"{width:g} × {height:g}", archive.mask_colour, send, read))
     return _table("Board | Needed | Size, mm | Solder mask | To send | To read", rows)
-
-
-def _by_hand(circuit: Circuit, main: Archive) -> str:
-    parts = soldered_by_hand(circuit.assembly("main"), main)
-    return _table("Soldered by hand | Part", ((f"{part.ref}, {part.value}", part.description) for part in parts))
 
 
 def _cables(circuit: Circuit) -> str:
@@ -191,16 +150,12 @@ def tables(
         "hardware.md": {
             "layout": _layout(),
             "light-budget": _light_budget(circuit),
-            "backlight": _backlight(),
-            "monitor": _monitor(traced),
             "traced": _traced(traced),
-            "fuses": _fuses(circuit),
             "simulation": _simulation(circuit, simulation),
             "cost": _cost(circuit),
         },
         "build-guide.md": {
             "boards": _boards(archives),
-            "by-hand": _by_hand(circuit, archives["main"]),
             "cables": _cables(circuit),
             "cut-list": _cut_list(),
         },

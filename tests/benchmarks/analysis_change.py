@@ -108,7 +108,7 @@ def main():
     if not REAL_TRIALS.exists():
         raise SystemExit("The real trials are absent: set OCUBENCH_CURVES to the folder that holds jigo_trials.csv.")
     rows = [real_row(), *(simulated_row(*case) for case in CASES)]
-    header = ["Test", "People (pairs)", "Called changed, no change", f"Found, {CHANGE} log", f"Found, tilt of ±{TILT}"]
+    header = ["Test", "People (pairs)", "False alarms", f"Shift of {CHANGE} found", f"Tilt of ±{TILT} found"]
     publish("methods/statistics.md", "change", table(header, rows))
 
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -10,14 +9,36 @@ import tempfile
 from ocubench.analysis.reproduction import PAPERS, PROCEDURES
 from tests.benchmarks.publish import machine, publish, table
 
+# The figures that the manual shows, and its words for each. The command prints them all.
+SHOWN = {
+    "share of runs to redo at ESD 0.1": "Share of runs with ESD over 0.1",
+    "share of pairs to exclude for a cumulative SD of 0.1": "Share of pairs to exclude for an SD of 0.1",
+    "share of eyes with a substandard run": "Share of eyes with a substandard run",
+    "r of pairs within ESD 0.1": "Correlation of pairs within ESD 0.1",
+    "r of the other pairs": "Correlation of the other pairs",
+    "MDCc of ESD group 1": "MDCc of the best group",
+    "MDCc of ESD group 8": "MDCc of the worst group",
+    "SD of H2 − H1": "SD of the retest difference",
+    "F of luminance on the curve": "F statistic of luminance on the curve",
+    "HWCI in H1, 10 rows": "HWCI, 10 rows",
+    "HWCI in H1, 50 rows": "HWCI, 50 rows",
+    "test-retest r, 10 rows": "Retest correlation, 10 rows",
+    "test-retest r, 50 rows": "Retest correlation, 50 rows",
+    "sensitivity for H1 − L, 10 rows": "Share of dim-light losses detected, 10 rows",
+    "sensitivity for H1 − L, 50 rows": "Share of dim-light losses detected, 50 rows",
+    "observers for 0.1 log, 50 rows": "Observers needed to show 0.1 log units",
+}
 # What a procedure gains where the paper gives no number: analysis, row, column.
 GAINS = {
     "coppens-2006": {
-        "repeated-measure SD of all pairs": ("repeatability", 0, "repeated_measure_sd"),
-        "pairs issued as reliable": ("repeatability", -1, "pairs"),
-        "their repeated-measure SD": ("repeatability", -1, "repeated_measure_sd"),
+        "Repeated-measure SD of all pairs": ("repeatability", 0, "repeated_measure_sd"),
+        "Pairs issued as reliable": ("repeatability", -1, "pairs"),
+        "Their repeated-measure SD": ("repeatability", -1, "repeated_measure_sd"),
     },
-    "hou-2016": {"repeated-measure SD of AULCSF": ("agreement", 3, "value"), "ICC": ("agreement", -1, "value")},
+    "hou-2016": {
+        "Repeated-measure SD of AULCSF": ("agreement", 3, "value"),
+        "Intraclass correlation": ("agreement", -1, "value"),
+    },
 }
 
 
@@ -33,29 +54,19 @@ def number(value):
     return f"{value:,.0f}" if abs(value) >= 100 or value == round(value) else f"{value:z.3f}"
 
 
-def in_the_manual(paper, name, kind):
-    """Hou's paper has too many figures for a page: keep the predictions, after a short and a full run."""
-    return paper != "hou-2016" or (kind == "predicted" and not re.search(r", (5|20) rows", name))
-
-
 def main():
     for paper in sys.argv[1:] or PAPERS:
         outcomes, seconds = zip(*(reproduced(paper, procedure) for procedure in PROCEDURES), strict=True)
         rows = [
-            [
-                one["name"],
-                *map(number, (one["published"], one["simulated"])),
-                one["kind"],
-                number(other["simulated"]),
-            ]
+            [SHOWN[one["name"]], *map(number, (one["published"], one["simulated"], other["simulated"]))]
             for one, other in zip(*(outcome["figures"] for outcome in outcomes), strict=True)
-            if in_the_manual(paper, one["name"], one["kind"])
+            if one["name"] in SHOWN
         ]
         for label, (name, row, column) in GAINS[paper].items():
             tables = [{each["name"]: each["table"] for each in outcome["analyses"]}[name] for outcome in outcomes]
             one, other = (number(each[row][column]) for each in tables)
-            rows.append([label, "", one, "not in the paper", other])
-        figures = table(["Figure", "Paper", "Simulated", "Kind", "Adaptive"], rows)
+            rows.append([label, "", one, other])
+        figures = table(["Figure", "Paper", "`published`", "`adaptive`"], rows)
         times = f"With plots, `published` takes {seconds[0]} and `adaptive` {seconds[1]} of CPU on {machine()}."
         publish("methods/reproduction.md", paper, f"{figures}\n\n{times}")
 

@@ -27,10 +27,16 @@ def main():
         rows.append([name, f"{np.mean(p < 0.05):.1%}", f"{covered:.1%}", f"{estimates.mean() - EFFECT:+z.3f}"])
     publish(PAGE, "trial", table(["Subjects enrolled", "False positives", "Interval covers", "Bias"], rows))
     equal, unequal = (test_groups.coverage(TRIALS, sizes=sizes) for sizes in ((20, 20), (14, 7)))
-    words = f"In simulation its interval covers {equal:.0%} with 20 and 20 people, and {unequal:.0%} with 14 and 7."
+    words = (
+        f"Its 95% interval held the true difference in {equal:.0%} of simulated studies with 20 people in each group, "
+        f"and in {unequal:.0%} with groups of 14 and 7."
+    )
     publish(PAGE, "groups", words)
     shares = [f"{test_trend.coverage(visits, times, 4 * TRIALS):.0%}" for times in (1, 1.5) for visits in (3, 8)]
-    words = "It covers {} with 3 simulated visits and {} with 8; for an eye that varies half as much again, {} and {}."
+    words = (
+        "The 95% interval held the true slope for {} of simulated eyes with 3 visits, and for {} with 8. "
+        "For eyes that vary 1.5 times as much as assumed, those shares were {} and {}."
+    )
     publish(PAGE, "trend", words.format(*shares))
 
 

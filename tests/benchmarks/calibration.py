@@ -23,11 +23,11 @@ CONTRASTS = (0.01, 0.013, 0.02, 0.03, 0.05, 0.1, 0.3, 0.9)
 FREQUENCIES = (1.5, 3.0, 6.0, 12.0, 18.0)
 PUPILS_MM = np.linspace(4, 30, UNITS)
 QUANTITIES = (
-    ("Compensation, against the one asked for", "{:.3f}", "0.02 log"),
-    ("Compensation, against the one stored", "{:.3f}", "0.02 log"),
-    ("Contrast at the letter's peak, against the one asked for", "{:.1f}%", "3%"),
-    ("Contrast at the letter's peak, against the one stored", "{:.1f}%", "3%"),
-    ("Contrast over the whole letter, against the one asked for", "{:.1f}%", "3%"),
+    ("Compensation, as requested", "{:.3f}", "0.02 log"),
+    ("Compensation, as stored", "{:.3f}", "0.02 log"),
+    ("Peak contrast, as requested", "{:.1f}%", "3%"),
+    ("Peak contrast, as stored", "{:.1f}%", "3%"),
+    ("Overall contrast, as requested", "{:.1f}%", "3%"),
     ("Spatial frequency", "{:.1f}%", ""),
     ("Background luminance", "{:.1f}%", ""),
 )
@@ -81,12 +81,12 @@ def main(first=1):
             command_cost(name, "--port", "virtual://?unit=1").cpu_s for name in ("calibrate", "check")
         )
     letters = UNITS * len(LUMINANCES_CD_M2) * len(CONTRASTS)
-    header = ["Largest error of a unit: median, worst", "Uncalibrated", "Probe", "Spot meter", "Target"]
-    within = ["Units within all three", "Without the allowance for drift", f"Peaks over 3% off, of {letters}"]
+    header = ["Error", "Uncalibrated", "Probe", "Spot meter", "Target"]
+    within = ["Units within it", "Without its allowance for drift", f"Peaks over 3% off, of {letters}"]
     text = (
         f"{table(header, spreads)}\n\n{table(['', 'Median certificate', *within], rows)}\n\n"
-        f"Units {first} to {first + UNITS - 1}; all passed. On a virtual unit `calibrate` takes {calibrate_s:.1f} s of "
-        f"CPU time with its certificate, and `check` {check_s:.1f} s with its chart ({machine()})."
+        f"Units {first} to {first + UNITS - 1} all passed calibration. On a virtual unit, `calibrate` takes "
+        f"{calibrate_s:.1f} s of CPU time and `check` takes {check_s:.1f} s ({machine()})."
     )
     publish("methods/stimuli.md", "calibration", text) if first == 1 else print(text)
 

@@ -98,16 +98,16 @@ def publish_glare(parallel):
             (extra_loss, f"{reliable.sum():.0f}", f"{gaps.mean():+.3f}", f"{abs(gaps).mean():.3f}", f"{told.sum():.0f}")
         )
     header = (
-        "Extra loss given",
+        "True extra loss",
         "Reliable, of 20",
-        "Mean of measured − predicted",
-        "Mean of its size",
-        "Told of an extra loss",
+        "Mean unexplained loss",
+        "Mean absolute value",
+        "Extra loss reported",
     )
     publish("methods/simulated-unit.md", "glare", table(header, rows))
 
 
-def publish_commands():
+def print_commands():
     virtual = ("--subject", "a", "--eye", "left", "--port", "virtual://?seed=1", "--seed", "1")
     rows = []
     for shown, arguments in (
@@ -119,11 +119,11 @@ def publish_commands():
     ):
         wall_s, _, peak_mb = best_cost(*arguments)
         rows.append((f"`ocubench {shown}`", f"{wall_s:.2f} s", f"{peak_mb:.0f} MB"))
-    publish("methods/speed.md", "commands", f"{table(('Command', 'Time', 'Peak memory'), rows)}\n\n{machine()}.")
+    print(f"{table(('Command', 'Time', 'Peak memory'), rows)}\n\n{machine()}.")
 
 
 if __name__ == "__main__":
-    publish_commands()
+    print_commands()
     with Parallel(n_jobs=-1) as pool:
         publish_accuracy(pool)
         publish_glare(pool)

@@ -68,7 +68,7 @@ def accuracy():
         published = simulate(observers, "published", "letters", (25, 50))
         group = f"{name} ({len(observers):,})"
         for precision, rows_matched in zip(PRECISIONS, published, strict=True):
-            if precision == "high" and name == "Older":
+            if precision == "high" and name != "Held out":
                 continue
             runs = {"`published`": published[rows_matched]} | {
                 f"`{task}`, {precision}": simulate(observers, "adaptive", task, precision=precision)[None]
@@ -115,7 +115,7 @@ def low_vision(count=50):
             found = found[~np.isnan(found)]
             row.append(f"{len(found) / count:.0%}" + (f" ({rms(found):.2f})" if len(found) > 10 else ""))
         rows.append(row)
-    publish(PAGE, "csf-low-vision", table(["Coarsest shown", "logMAR", *(f"`{task}`" for task in TASKS)], rows))
+    publish(PAGE, "csf-low-vision", table(["Lowest frequency shown", "logMAR", *(f"`{task}`" for task in TASKS)], rows))
 
 
 def real_trials():
@@ -157,7 +157,7 @@ def long_runs():
         for trials, at in found[procedure].items()
     ]
     header = ["Procedure", "Rows", "AULCSF RMSE", "Curve RMSE", "AULCSF interval covers", "Curve band covers"]
-    publish(PAGE, "csf-long-runs", table(header, rows))
+    print(table(header, rows))
 
 
 def verdicts(runs=25):
@@ -179,7 +179,7 @@ def verdicts(runs=25):
         usual = Counter(filter(None, reasons[-1])).most_common(1)[0][0]
         rows.append([name, *(f"{each.count(None) / runs:.0%}" for each in reasons), usual])
     header = [f"Issued, of {runs}", *(f"`{task}`" for task in TASKS), "Usual reason with `sides`"]
-    publish(PAGE, "csf-verdicts", table(header, rows))
+    print(table(header, rows))
 
 
 if __name__ == "__main__":

@@ -33,8 +33,8 @@ def main():
     publish(
         "methods/simulated-unit.md",
         "faults",
-        f"{faults:,} faults in {runs} runs of {trials:,} trials in all: every run passed the audit. "
-        f"{asked_again} presses were wiped by a board reset before the host had stored them, and were asked again.",
+        f"All {runs} runs passed the audit, through {faults:,} faults in {trials:,} trials. "
+        f"Board resets wiped {asked_again} answers before the host had stored them, and those trials were shown again.",
     )
 
 

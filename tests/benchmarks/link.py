@@ -82,11 +82,13 @@ def main():
         worst = min(on_time[frequency == each].mean() for each in csf.FREQUENCIES)
         shares = (f"{on_time.mean():.1%}", f"{worst:.1%}")
         rows.append((task, len(sent), *shares, f"{ready_ms.max():.0f} ms", f"{sent.mean():,.0f}", f"{sent.max():,.0f}"))
-    header = ("Task", "Trials", "Ready in the gap", "At the worst frequency", "Slowest", "Bytes a trial", "At most")
-    publish("methods/simulated-unit.md", "readiness", f"{table(header, rows)}\n\n{machine()}.")
+    header = ("Task", "Trials", "Ready in the gap", "At the worst frequency", "Slowest", "Bytes a trial", "Most bytes")
+    publish("methods/simulated-unit.md", "readiness", f"{table(header, rows)}\n\nMeasured on {machine()}.")
     heap_bytes = heap_over_trials(shutil.which("micropython"), 10_000, 10)
     extremes = f"at least {min(heap_bytes):,} and at most {max(heap_bytes):,} bytes"
-    publish("methods/simulated-unit.md", "heap", f"Read after every 1,000 of 10,000 trials, it held {extremes}.")
+    publish(
+        "methods/simulated-unit.md", "heap", f"Over 10,000 trials, read after every 1,000, the heap held {extremes}."
+    )
 
 
 if __name__ == "__main__":

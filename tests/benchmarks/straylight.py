@@ -85,15 +85,13 @@ def unsteady_people():
                 ),
             ]
         )
-    publish(
-        PAGE, "unsteady", table(["People", "Trials", "Issued", "Issued, and interval misses", "Bias", "RMSE"], rows)
-    )
+    publish(PAGE, "unsteady", table(["People", "Trials", "Issued", "Issued but not covered", "Bias", "RMSE"], rows))
 
 
 def verdicts():
     rows = []
     for procedure, trials in [("adaptive", None), ("adaptive", 25), ("published", 25), ("bracket", None)]:
-        row = [f"`{procedure}`", trials or "own rule"]
+        row = [f"`{procedure}`", trials or "not fixed"]
         for habit in HABITS:
             runs = simulate(1000 if habit == "guessing" else 200, procedure, trials, habit=habit)
             row.append(f"{runs.reliable.mean():.1%} ({np.mean(runs.verdict == habit):.0%})")
@@ -115,7 +113,7 @@ def measuring_range():
 def esd():
     runs = simulate(FEWER_PEOPLE, "published", mdc_c=0.16, lapse=0.05, side_bias=0, floor=0)
     usual, over = np.mean((runs.esd >= 0.05) & (runs.esd <= 0.07)), np.mean(runs.esd > straylight.ESD_LIMIT)
-    publish(PAGE, "esd", f"With the paper's observer, {usual:.0%} of ESDs are 0.05 to 0.07 and {over:.0%} exceed 0.08.")
+    print(f"With the paper's observer, {usual:.0%} of ESDs are 0.05 to 0.07 and {over:.0%} exceed 0.08.")
 
 
 def esd_causes():
@@ -130,9 +128,7 @@ def esd_causes():
         runs = [sit(observer, "published", seed=FIRST_SEED + n, start_log_c=2.0) for n in range(1000)]
         esds = np.array([[fit(run.answers, bounds).esd for bounds in ((0.1, 1.7), (-1.1, 2.9))] for run in runs])
         rows.append([name, *(f"{share:.0%}" for share in (esds > 0.1).mean(axis=0))])
-    publish(
-        "methods/reproduction.md", "esd", table(["Runs with ESD over 0.1", "Bounds 1.6 log apart", "4 log apart"], rows)
-    )
+    print(table(["Runs with ESD over 0.1", "Bounds 1.6 log apart", "4 log apart"], rows))
 
 
 def pictures():

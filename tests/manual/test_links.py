@@ -21,7 +21,7 @@ def anchors(page):
 
 def broken_links(page):
     broken = []
-    for link in re.findall(r"\]\((?!\w+:)([^)]+)\)", prose(page)):
+    for link in re.findall(r'(?:\]\(|src=")(?!\w+:)([^)"]+)', prose(page)):
         name, _, anchor = link.partition("#")
         target = page.parent / name if name else page
         if not target.exists() or (anchor and anchor not in anchors(target)):
@@ -38,3 +38,5 @@ def test_a_missing_file_or_heading_is_found(tmp_path):
     page = tmp_path / "page.md"
     page.write_text("# A clinic's log\n[a](#a-clinics-log) [b](page.md#gone) ![c](gone.png) [d](https://example.org)")
     assert broken_links(page) == ["page.md#gone", "gone.png"]
+    page.write_text('<img src="gone.png" width="300">')
+    assert broken_links(page) == ["gone.png"]
