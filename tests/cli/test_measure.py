@@ -150,7 +150,7 @@ def test_rings_keyed_at_the_terminal_are_undone_exported_and_imported(cli):
     assert "Not taken" in told and "That was the last answer" in told
     run_id = json.loads(output)["id"]
     with Store(readonly=True) as store:
-        assert [trial.response for trial in store.trials(run_id)] == ["down", "right"]
+        assert [trial.response for trial in store.run(run_id).trials] == ["down", "right"]
     cli("export", "trials.csv", "--trials")
     cli("import", "trials.csv", "--store", "copy")
     assert cli("runs", run_id, "--store", "copy", "--json").json == cli("runs", run_id, "--json").json
@@ -184,7 +184,7 @@ def test_letters_typed_at_the_terminal():
     )
     assert "Not taken" in told and told.count("That was the last row") == 2
     with Store(readonly=True) as store:
-        assert [trial.response for trial in store.trials(json.loads(output)["id"])] == [["C", "D", None], ["Z"] * 3]
+        assert [trial.response for trial in store.run(json.loads(output)["id"]).trials] == [["C", "D", None], ["Z"] * 3]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")

@@ -106,7 +106,7 @@ class LivesOfAHost(RuleBasedStateMachine):
     @invariant()
     def the_store_holds_the_eyes_answers(self):
         for run in self.store.runs():
-            audit(self.wire, self.store.trials(run.id), finished=False)
+            audit(self.wire, run.trials, finished=False)
 
     def teardown(self):
         audit(self.wire, finish(self.wire, self.store, self.REQUEST, lives=6).trials)

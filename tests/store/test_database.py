@@ -152,7 +152,7 @@ def test_a_full_disk_loses_only_the_trial_in_hand(tmp_path):
             connection.execute("PRAGMA max_page_count = 1")
         with pytest.raises(OcubenchError, match="disk is full"):
             store.add_trial(run_id, TrialRecord(2, {"large": "x" * 200_000}, "left"))
-        assert store.run(run_id).trial_count == len(store.trials(run_id)) == 1
+        assert store.run(run_id).trial_count == len(store.run(run_id).trials) == 1
 
 
 def test_the_store_loads_no_slow_library():

@@ -37,7 +37,7 @@ def test_a_trial_is_never_doubled_replaced_or_skipped(store):
     for wrong in (replace(TRIAL, response="right"), replace(TRIAL, number=3)):
         with pytest.raises(OcubenchError):
             store.add_trial(run_id, wrong)
-    assert store.trials(run_id) == [TRIAL]
+    assert store.run(run_id).trials == [TRIAL]
 
 
 def test_an_undone_trial_stays_on_record(store):
@@ -47,7 +47,7 @@ def test_an_undone_trial_stays_on_record(store):
         store.undo_trial(run_id, 2)
     store.undo_trial(run_id, 1)
     store.add_trial(run_id, second)
-    assert (store.trials(run_id), store.undone_trials(run_id)) == ([second], [TRIAL])
+    assert (store.run(run_id).trials, store.undone_trials(run_id)) == ([second], [TRIAL])
 
 
 def test_a_result_is_kept_as_issued(store):

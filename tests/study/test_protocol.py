@@ -54,7 +54,7 @@ def test_a_random_order_is_balanced_and_stays_the_same_for_a_visit(protocol):
         ('test = "csf"', 'test = "contrast"', "straylight, csf, glare"),
         ("repeats = 2", "task = 'sides'", "has no task"),
         ("repeats = 2", "trials = 9999", "9999 trials"),
-        ("= 85", "= 85\ntask = 'choice'", "task 'choice'"),
+        ("= 85", "= 85\ntask = 'choice'", "'choice' is not a known task"),
         ('["right", "left"]', '["both"]', "one eye at a time"),
         ("[28, 60]", "[60, 28]", "first and last day"),
         ('"month 1"', '"preop"', "twice"),

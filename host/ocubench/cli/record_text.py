@@ -1,7 +1,8 @@
 """Stored runs and subjects as lines of text. The numbers of an unreliable result never appear here."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+
+from rich.cells import cell_len, set_cell_size
 
 from ocubench.definitions import definition_of, run_test
 from ocubench.definitions.formatter import describe, one_line
@@ -20,9 +21,8 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
     columns = [column for column in zip(*rows, strict=True) if any(column[1:])]
     padded = []
     for column in columns:
-        widths = [_width(cell) for cell in column]
-        widest = max(widths)
-        padded.append([cell + " " * (widest - width) for cell, width in zip(column, widths, strict=True)])
+        widest = max(map(cell_len, column))
+        padded.append([set_cell_size(cell, widest) for cell in column])
     return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
 
 
@@ -149,7 +149,3 @@ def _shown(value: Json) -> str:
 
 def _local(timestamp: str | None) -> str:
     return local_time(timestamp) if timestamp else ""
-
-
-def _width(text: str) -> int:
-    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)

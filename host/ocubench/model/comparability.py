@@ -34,20 +34,15 @@ class Key(NamedTuple):
     procedure_version: int
 
 
-_ASPECTS = {
-    "test": "test",
+_ASPECTS = {  # For the fields whose names do not read as words.
     "simulated": "whether they are simulated",
-    "task": "task",
     "alternatives": "the number of alternatives",
-    "apparatus": "apparatus",
     "calibration_kind": "the kind of calibration",
-    "procedure": "procedure",
     "in_glare": "glare",
     "glare_lux": "the level of glare",
     "band": "the frequencies aimed at",
     "luminance_cd_m2": "luminance",
     "distance_cm": "the distance from the screen",
-    "screen": "screen",
     "binocular": "viewing with one eye or both",
     "procedure_version": "the procedure's version",
 }
@@ -61,7 +56,7 @@ class Mismatch(NamedTuple):
 
     @property
     def aspect(self) -> str:
-        return _ASPECTS[self.field]
+        return _ASPECTS.get(self.field, self.field)
 
     def __str__(self) -> str:
         if isinstance(self.one, bool) or self.field == "band":

@@ -92,6 +92,12 @@ def timestamp(moment: datetime | None = None) -> str:
     return (moment.astimezone(UTC) if moment else datetime.now(UTC)).isoformat(timespec="milliseconds")
 
 
+def timestamp_after(latest: str | None) -> str:
+    """Now, or just after `latest` if the clock is behind that. So what is stored next sorts last."""
+    now = timestamp()
+    return now if now > (latest or "") else timestamp(datetime.fromisoformat(str(latest)) + timedelta(milliseconds=1))
+
+
 def local_time(timestamp: str) -> str:
     """To the minute, as people read it."""
     return f"{datetime.fromisoformat(timestamp).astimezone():%Y-%m-%d %H:%M}"

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from ocubench.calibration import monitor
 from ocubench.folders import data_folder
 from ocubench.report.colours import ALARM, IN_TOLERANCE, MUTED
-from ocubench.store.records import Check
+from ocubench.store.units import Check
 
 _PANELS = {
     monitor.RATIO_TOLERANCE_PERCENT: "Straylight: each LED against the ring",

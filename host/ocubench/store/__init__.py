@@ -1,25 +1,36 @@
-"""The results file: subjects, visits, runs and calibrations in SQLite. Importing it loads no numerical library."""
+"""The results file: subjects, visits, runs and calibrations in SQLite."""
 
 import os
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import wraps
+from sqlite3 import Connection
 from types import TracebackType
-from typing import Self
+from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from ocubench.definitions import scoring
 from ocubench.errors import OcubenchError
-from ocubench.store.corrections import Corrections
+from ocubench.model.run import StoredRun
+from ocubench.model.values import Json
+from ocubench.store import corrections, details, erasing, integrity, reading, recording, subjects, units, visiting
 from ocubench.store.damage import MALFORMED
 from ocubench.store.database import Database
-from ocubench.store.details import Details
-from ocubench.store.erasing import Erasing
-from ocubench.store.integrity import check_integrity
-from ocubench.store.recording import Recording
-from ocubench.store.runs import Runs
-from ocubench.store.subjects import Subjects
-from ocubench.store.units import Units
-from ocubench.store.visits import Visits
+from ocubench.store.rows.visits import sequence_time
 
 __all__ = ["Store", "scoring"]
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _method(call: Callable[Concatenate[Connection, P], T], write: bool = False) -> Callable[Concatenate["Store", P], T]:
+    """Makes a function of a connection into a method that is one transaction."""
+
+    @wraps(call)
+    def method(store: "Store", /, *arguments: P.args, **keywords: P.kwargs) -> T:
+        with store.transaction(write) as connection:
+            return call(connection, *arguments, **keywords)
+
+    return method
 
 
 class Store:
@@ -27,49 +38,80 @@ class Store:
 
     `Store(path)` creates the file if need be; None is the default file, and ":memory:" none at all.
     `create=False` insists that it exists. `readonly=True` does too, and refuses every change.
-
-    Each part below needs only the database, and documents its own calls.
     """
 
     def __init__(self, path: str | os.PathLike[str] | None = None, *, create: bool = True, readonly: bool = False):
         self.database = database = Database(path, create=create, readonly=readonly)
         self.path, self.plot_path, self.close = database.path, database.plot_path, database.close
         self.transaction, self.revision = database.transaction, database.revision
-        self.check_integrity = partial(check_integrity, database)
 
-        subjects = Subjects(database)
-        self.subject, self.known_subject, self.look_up_subject = subjects.find, subjects.known, subjects.look_up
-        self.search_subjects, self.subject_revisions = subjects.search, subjects.revisions
-        self.add_subject, self.join_subjects, self.drop_if_unused = subjects.add, subjects.join, subjects.drop_if_unused
-        self.erase_subject = Erasing(database).erase
+    subject = _method(subjects.find)
+    known_subject = _method(subjects.known)
+    look_up_subject = _method(subjects.look_up)
+    search_subjects = _method(subjects.search)
+    subject_revisions = _method(subjects.revisions)
+    add_subject = _method(subjects.admit, write=True)
+    join_subjects = _method(subjects.join, write=True)
+    drop_if_unused = _method(subjects.drop_if_unused, write=True)
 
-        details = Details(database)
-        self.set_subject, self.subject_changes = details.update, details.changes
-        self.set_baseline, self.set_withdrawn = details.set_baseline, details.set_withdrawn
-        self.note_epilepsy, self.overturn_epilepsy = details.note_epilepsy, details.overturn_epilepsy
-        self.epilepsy_answers = details.epilepsy_answers
+    subject_changes = _method(details.subject_changes)
+    epilepsy_answers = _method(details.answers_of)
+    set_subject = _method(details.set_subject, write=True)
+    set_baseline = _method(details.set_baseline, write=True)
+    set_withdrawn = _method(details.set_withdrawn, write=True)
+    note_epilepsy = _method(details.note_epilepsy, write=True)
+    overturn_epilepsy = _method(details.overturn_epilepsy, write=True)
 
-        visits = Visits(database)
-        self.visit, self.visits, self.open_visit = visits.one, visits.of_subject, visits.open
-        self.plan_visit, self.sequence_time = visits.plan, visits.sequence_time
+    visit = _method(visiting.visit_by_id)
+    visits = _method(visiting.visits_of)
+    open_visit = _method(visiting.open_visit)
+    plan_visit = _method(visiting.plan_visit, write=True)
 
-        runs = Runs(database)
-        self.run, self.runs, self.each_run, self.count_runs = runs.one, runs.all, runs.each, runs.count
-        self.trials, self.undone_trials = runs.trials, runs.undone_trials
-        self.measurements, self.verdicts, self.enrolments = runs.measurements, runs.verdicts, runs.enrolments
+    run = _method(reading.run)
+    count_runs = _method(reading.count_runs)
+    undone_trials = _method(reading.undone_trials)
+    measurements = _method(reading.measurements)
+    verdicts = _method(reading.verdicts)
+    enrolments = _method(reading.enrolments)
 
-        recording = Recording(database)
-        self.begin_run, self.stop_run, self.finish_run = recording.begin_run, recording.stop_run, recording.finish_run
-        self.add_trial, self.undo_trial = recording.add_trial, recording.undo_trial
-        self.finish_measurement, self.add_runs = recording.finish_measurement, recording.add_runs
+    begin_run = _method(recording.begin_run, write=True)
+    add_trial = _method(recording.add_trial, write=True)
+    undo_trial = _method(recording.undo_trial, write=True)
+    stop_run = _method(recording.stop_run, write=True)
+    finish_run = _method(recording.finish_run, write=True)
+    finish_measurement = _method(recording.finish_measurement, write=True)
+    add_runs = _method(recording.add_runs, write=True)
 
-        corrections = Corrections(database)
-        self.correct_run, self.exclude_run = corrections.correct, corrections.exclude
-        self.include_run = corrections.include
+    correct_run = _method(corrections.correct_run, write=True)
+    exclude_run = _method(corrections.exclude_run, write=True)
+    include_run = _method(corrections.include_run, write=True)
 
-        units = Units(database)
-        self.add_calibration, self.add_check = units.add_calibration, units.add_check
-        self.calibration, self.calibrations, self.checks = units.calibration, units.calibrations, units.checks
+    calibration = _method(units.calibration)
+    calibrations = _method(units.calibrations)
+    checks = _method(units.checks)
+    add_calibration = _method(units.add_calibration, write=True)
+    add_check = _method(units.add_check, write=True)
+
+    sequence_time = _method(sequence_time)
+    check_integrity = _method(integrity.check_integrity)
+
+    def runs(self, **chosen: Json) -> list[StoredRun]:
+        """The runs that match, OLDEST FIRST, excluded and unfinished ones too; `limit` keeps the newest.
+
+        Filters (None is no filter): subject, eye, test, task, procedure, condition, simulated, luminance_cd_m2,
+        unit_id, visit, measurement, status, excluded; since and before, which are times in UTC; and first_day and
+        last_day, which are the site's dates. A test of several runs matches each.
+        `with_trials=False` is faster, and leaves `.trials` empty.
+        """
+        return list(self.each_run(**chosen))
+
+    def each_run(self, **chosen: Json) -> Iterator[StoredRun]:
+        """As `runs`, one at a time in constant memory. Change the store only after the last."""
+        with self.transaction(write=False) as connection:
+            yield from reading.each_run(connection, **chosen)
+
+    def erase_subject(self, subject: str) -> int:
+        return erasing.erase(self.database, subject)
 
     def __enter__(self) -> Self:
         return self

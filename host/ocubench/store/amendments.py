@@ -1,9 +1,9 @@
 """Writes one operator's change: to runs' labels, or to a visit's facts. Each run that it affects gets a note."""
 
-import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from sqlite3 import Connection
 
 from ocubench.model.event import Event
 from ocubench.model.run import StoredRun
@@ -17,7 +17,7 @@ _NOTED = ("age_years", "lens", "acuity_logmar", "diagnosis")
 
 @dataclass(frozen=True)
 class Amendments:
-    connection: sqlite3.Connection
+    connection: Connection
     reason: str
     by: str
 
@@ -42,6 +42,10 @@ class Amendments:
         for segment in found:
             events.add(self.connection, segment.id, stated)
         projection.refresh_people(self.connection, [person.key])
+
+    def state_and_note(self, visit: Visit, facts: Mapping[str, Json]) -> None:
+        with self.noting_facts(visit.id):
+            self.state_facts(visit, facts)
 
     @contextmanager
     def noting_facts(self, visit_id: str | None) -> Iterator[None]:

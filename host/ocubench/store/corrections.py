@@ -1,5 +1,7 @@
 """Corrects and excludes runs. Each change is appended with its reason, who made it, and the value that it replaced."""
 
+from sqlite3 import Connection
+
 from ocubench.definitions import definition_of
 from ocubench.errors import UsageError, one_of
 from ocubench.model import values
@@ -8,85 +10,77 @@ from ocubench.model.run import StoredRun
 from ocubench.model.values import Json
 from ocubench.store import subjects
 from ocubench.store.amendments import Amendments
-from ocubench.store.database import Database
 from ocubench.store.moving import lens_on_the_day, move
 from ocubench.store.rows import projection, runs, visits
 
 
-class Corrections:
-    def __init__(self, database: Database) -> None:
-        self._transaction = database.transaction
+def correct_run(
+    connection: Connection,
+    run_id: str,
+    reason: str,
+    *,
+    subject: str | None = None,
+    eye: str | None = None,
+    condition: str | None = None,
+    correction: str | None = None,
+    whole_visit: bool = False,
+    same_person: bool = False,
+    new_subject: bool = False,
+    by: str | None = None,
+    **typed_facts: Json,
+) -> StoredRun:
+    """Put right what was mistyped, in every part of the run's measurement. None leaves a field as it is.
 
-    def correct(
-        self,
-        run_id: str,
-        reason: str,
-        *,
-        subject: str | None = None,
-        eye: str | None = None,
-        condition: str | None = None,
-        correction: str | None = None,
-        whole_visit: bool = False,
-        same_person: bool = False,
-        new_subject: bool = False,
-        by: str | None = None,
-        **typed_facts: Json,
-    ) -> StoredRun:
-        """Put right what was mistyped, in every part of the run's measurement. None leaves a field as it is.
+    `age_years`, `lens`, `acuity_logmar` and `diagnosis` are the visit's, so its other runs follow. With
+    `whole_visit` they also take the subject and the condition. An empty text removes a label, as does the lens
+    "unknown". A subject of another age needs `same_person`, and an ID that is nearly another's `new_subject`.
+    """
+    labels, facts = _checked_labels(eye, condition, correction), checked_facts(typed_facts)
+    reason = values.required_text(reason, "reason")
+    if not (labels or facts or subject is not None):
+        raise UsageError("There is nothing to correct. Give a new subject, eye, condition, correction, age or lens.")
+    run, amendments = runs.by_id(connection, run_id), Amendments(connection, reason, values.operator_name(by))
+    if eye is not None:
+        definition_of(run.parent.test if run.parent else run.header.test).check_eye(eye)
+    [visit] = visits.where(connection, "visits.id = ?", run.visit_id)
+    in_visit = list(runs.where(connection, "visit = ?", visit.id))
+    parts = list(runs.where(connection, "measurement = ?", run.parent.id)) if run.parent else [run]
+    owner = subjects.known(connection, visit.subject)
+    target = owner if subject is None else subjects.admit(connection, subject, new_subject)
+    if subject is not None and subject.strip() in owner.former_ids and not (labels or facts):
+        raise UsageError(f"{subject} is now part of {owner.id}, and a join is final. Move the run to a new ID instead.")
+    facts = for_eye(eye or run.header.eye, facts)
+    with amendments.noting_facts(visit.id):
+        for part in parts:
+            amendments.amend(part, labels)
+        for other in in_visit if whole_visit and "condition" in labels else ():
+            amendments.amend(runs.by_id(connection, other.id), {"condition": labels["condition"]})
+        if target.key != owner.key:
+            moved = [runs.by_id(connection, each.id) for each in (in_visit if whole_visit else parts)]
+            move(amendments, moved, visit, owner, target, facts, same_person)
+        else:
+            said = projection.statements(connection, owner.key)
+            for name in for_eye(eye, {"lens": None}) if eye else ():
+                if name not in facts and getattr(visit.facts, name) is None:
+                    lens = lens_on_the_day(owner, said, name, visit, None, run.lens == "implant")
+                    facts |= {name: lens} if lens else {}
+            amendments.state_facts(visit, facts)
+    return runs.by_id(connection, run.id, with_trials=True)
 
-        `age_years`, `lens`, `acuity_logmar` and `diagnosis` are the visit's, so its other runs follow. With
-        `whole_visit` they also take the subject and the condition. An empty text removes a label, as does the lens
-        "unknown". A subject of another age needs `same_person`, and an ID that is nearly another's `new_subject`.
-        """
-        labels, facts = _checked_labels(eye, condition, correction), checked_facts(typed_facts)
-        reason = values.required_text(reason, "reason")
-        if not (labels or facts or subject is not None):
-            raise UsageError(
-                "There is nothing to correct. Give a new subject, eye, condition, correction, age or lens."
-            )
-        with self._transaction() as connection:
-            run, amendments = runs.by_id(connection, run_id), Amendments(connection, reason, values.operator_name(by))
-            if eye is not None:
-                definition_of(run.parent.test if run.parent else run.header.test).check_eye(eye)
-            [visit] = visits.where(connection, "visits.id = ?", run.visit_id)
-            in_visit = list(runs.where(connection, "visit = ?", visit.id))
-            parts = list(runs.where(connection, "measurement = ?", run.parent.id)) if run.parent else [run]
-            owner = subjects.known(connection, visit.subject)
-            target = owner if subject is None else subjects.admit(connection, subject, new_subject)
-            if subject is not None and subject.strip() in owner.former_ids and not (labels or facts):
-                raise UsageError(
-                    f"{subject} is now part of {owner.id}, and a join is final. Move the run to a new ID instead."
-                )
-            facts = for_eye(eye or run.header.eye, facts)
-            with amendments.noting_facts(visit.id):
-                for part in parts:
-                    amendments.amend(part, labels)
-                for other in in_visit if whole_visit and "condition" in labels else ():
-                    amendments.amend(runs.by_id(connection, other.id), {"condition": labels["condition"]})
-                if target.key != owner.key:
-                    moved = [runs.by_id(connection, each.id) for each in (in_visit if whole_visit else parts)]
-                    move(amendments, moved, visit, owner, target, facts, same_person)
-                else:
-                    said = projection.statements(connection, owner.key)
-                    for name in for_eye(eye, {"lens": None}) if eye else ():
-                        if name not in facts and getattr(visit.facts, name) is None:
-                            lens = lens_on_the_day(owner, said, name, visit, None, run.lens == "implant")
-                            facts |= {name: lens} if lens else {}
-                    amendments.state_facts(visit, facts)
-            return runs.by_id(connection, run.id, with_trials=True)
 
-    def exclude(self, run_id: str, reason: str, by: str | None = None) -> StoredRun:
-        """Leave a run out of analyses. It stays in the store, in lists and in exports, marked."""
-        return self._set_exclusion(run_id, values.required_text(reason, "reason"), reason, by)
+def exclude_run(connection: Connection, run_id: str, reason: str, by: str | None = None) -> StoredRun:
+    """Leave a run out of analyses. It stays in the store, in lists and in exports, marked."""
+    return _set_exclusion(connection, run_id, True, reason, by)
 
-    def include(self, run_id: str, reason: str, by: str | None = None) -> StoredRun:
-        return self._set_exclusion(run_id, None, reason, by)
 
-    def _set_exclusion(self, run_id: str, exclusion: str | None, reason: str, by: str | None) -> StoredRun:
-        with self._transaction() as connection:
-            amendments = Amendments(connection, values.required_text(reason, "reason"), values.operator_name(by))
-            amendments.amend(runs.by_id(connection, run_id), {"exclusion": exclusion})
-            return runs.by_id(connection, run_id, with_trials=True)
+def include_run(connection: Connection, run_id: str, reason: str, by: str | None = None) -> StoredRun:
+    return _set_exclusion(connection, run_id, False, reason, by)
+
+
+def _set_exclusion(connection: Connection, run_id: str, excluded: bool, reason: str, by: str | None) -> StoredRun:
+    amendments = Amendments(connection, values.required_text(reason, "reason"), values.operator_name(by))
+    amendments.amend(runs.by_id(connection, run_id), {"exclusion": amendments.reason if excluded else None})
+    return runs.by_id(connection, run_id, with_trials=True)
 
 
 def _checked_labels(eye: str | None, condition: str | None, correction: str | None) -> dict[str, Json]:

@@ -131,15 +131,12 @@ class Database:
         try:
             yield
         except (DamagedRow, UnicodeDecodeError) as error:
-            raise self._damaged() from error
+            raise OcubenchError(f"{self.path} {_EXPLANATIONS[sqlite3.SQLITE_CORRUPT]}") from error
         except sqlite3.Error as error:
             # Python gives no code where it cannot decode a stored text.
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF or sqlite3.SQLITE_CORRUPT * ("decode" in str(error))
             fallback = f"refused a request ({error}). Nothing was changed."
             raise OcubenchError(f"{self.path} {_EXPLANATIONS.get(code, fallback)}") from error
-
-    def _damaged(self) -> OcubenchError:
-        return OcubenchError(f"{self.path} {_EXPLANATIONS[sqlite3.SQLITE_CORRUPT]}")
 
     def _open(self, create: bool, readonly: bool) -> sqlite3.Connection:
         if create:

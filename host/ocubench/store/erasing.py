@@ -1,7 +1,7 @@
 """Erases a subject who asks for it. Only keys and run IDs remain, so that no copy can bring them back."""
 
-import sqlite3
 from collections.abc import Collection
+from sqlite3 import Connection
 
 from ocubench.errors import OcubenchError
 from ocubench.model import event, values
@@ -15,124 +15,112 @@ from ocubench.store.rows.events import AMONG
 _TRACES_LEFT = "(traces)"  # Stands among the erased IDs from a deletion until the file has been rewritten.
 
 
-class Erasing:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+def erase(database: Database, subject: str) -> int:
+    """Remove a person, with all their IDs, details, visits, runs and plots. Returns the number of runs."""
+    with database.transaction() as connection:
+        person = subjects.find(connection, subject)
+        if person:
+            connection.execute("INSERT OR IGNORE INTO erased VALUES (?)", (person.key,))
+            connection.execute("INSERT OR IGNORE INTO erased SELECT id FROM placed_runs WHERE person = ?", [person.key])
+            purge(database, connection)
+        else:  # A mistyped ID lives on in the notes of the run that was put right.
+            _forget_ids(database, connection, [values.subject_id(subject)])
+        if not _has_traces(connection):
+            subjects.known(connection, subject)
+    scrub(database)
+    return person.run_count if person else 0
 
-    def erase(self, subject: str) -> int:
-        """Remove a person, with all their IDs, details, visits, runs and plots. Returns the number of runs."""
-        with self._database.transaction() as connection:
-            person = subjects.find(connection, subject)
-            if person:
-                connection.execute("INSERT OR IGNORE INTO erased VALUES (?)", (person.key,))
-                connection.execute(
-                    "INSERT OR IGNORE INTO erased SELECT id FROM placed_runs WHERE person = ?", [person.key]
-                )
-                self.purge(connection)
-            else:  # A mistyped ID lives on in the notes of the run that was put right.
-                self._forget_ids(connection, [values.subject_id(subject)])
-            if not _has_traces(connection):
-                subjects.known(connection, subject)
-        self.scrub()
-        return person.run_count if person else 0
 
-    def purge(self, connection: sqlite3.Connection) -> None:
-        """Delete all that the erased keys and run IDs lead to. Call `scrub` after the commit."""
-        gone = connection.execute(
-            "SELECT key, label FROM subjects WHERE person IN (SELECT person FROM subjects WHERE key IN erased)"
-        ).fetchall()
-        keys = to_json([key for key, _ in gone])
-        theirs = f"(SELECT id FROM segments WHERE subject {AMONG})"
-        found = connection.execute(
-            f"SELECT runs.id, subject FROM runs JOIN segments ON segment = segments.id"
-            f" WHERE runs.id IN erased OR segment IN {theirs}",
-            [keys],
-        ).fetchall()
-        if not (gone or found):
-            return
-        self._forget_vacated(connection, keys)
-        moved = f"SELECT owner FROM events WHERE field = '{event.MOVED}' AND owner {AMONG}"
-        run_ids = to_json([run_id for run_id, _ in found])
-        # Before the commit: if a plot cannot be removed, the runs that lead to it are still there for another try.
-        for run_id, _ in found:
-            self._database.remove_plot(run_id)
-        for statement, listed in (
-            ("INSERT OR IGNORE INTO erased SELECT value FROM json_each(?)", keys),
-            # Another store may hold a moved run under its first subject, who is not erased.
-            (f"INSERT OR IGNORE INTO erased {moved}", run_ids),
-            (f"DELETE FROM runs WHERE id {AMONG}", run_ids),
-            (f"DELETE FROM events WHERE owner {AMONG}", run_ids),
-            (f"DELETE FROM events WHERE owner IN {theirs}", keys),
-            (f"DELETE FROM events WHERE owner {AMONG}", keys),
-            (f"DELETE FROM segments WHERE subject {AMONG}", keys),
-            (f"DELETE FROM visits WHERE person {AMONG}", keys),
-            (f"DELETE FROM people WHERE key {AMONG}", keys),
-            (f"DELETE FROM subjects WHERE key {AMONG}", keys),
-        ):
-            connection.execute(statement, [listed])
+def purge(database: Database, connection: Connection) -> None:
+    """Delete all that the erased keys and run IDs lead to. Call `scrub` after the commit."""
+    gone = connection.execute(
+        "SELECT key, label FROM subjects WHERE person IN (SELECT person FROM subjects WHERE key IN erased)"
+    ).fetchall()
+    keys = to_json([key for key, _ in gone])
+    found = connection.execute(
+        "SELECT runs.id, subject FROM runs JOIN segments ON segment = segments.id"
+        f" WHERE runs.id IN erased OR subject {AMONG}",
+        [keys],
+    ).fetchall()
+    if not (gone or found):
+        return
+    _forget_vacated(connection, keys)
+    moved = f"SELECT owner FROM events WHERE field = '{event.MOVED}' AND owner {AMONG}"
+    run_ids = to_json([run_id for run_id, _ in found])
+    # Before the commit: if a plot cannot be removed, the runs that lead to it are still there for another try.
+    for run_id, _ in found:
+        database.remove_plot(run_id)
+    connection.execute("INSERT OR IGNORE INTO erased SELECT value FROM json_each(?)", [keys])
+    # Another store may hold a moved run under its first subject, who is not erased.
+    connection.execute(f"INSERT OR IGNORE INTO erased {moved}", [run_ids])
+    connection.execute(f"DELETE FROM runs WHERE id {AMONG}", [run_ids])
+    connection.execute(f"DELETE FROM events WHERE owner {AMONG}", [run_ids])
+    people.delete(connection, [key for key, _ in gone])
+    connection.execute(
+        "DELETE FROM measurements WHERE id NOT IN (SELECT measurement FROM runs WHERE measurement NOT NULL)"
+    )
+    projection.refresh_people(connection, {key for _, key in found})
+    _forget_ids(database, connection, {label for _, label in gone if not people.key_of(connection, label)})
+    _mark_traces(connection)
+
+
+def _forget_vacated(connection: Connection, keys: str) -> None:
+    """A visit that was moved to these subjects has left what was stated of them under the wrong person."""
+    connection.execute(
+        f"WITH RECURSIVE left_behind (id) AS (SELECT id FROM segments WHERE subject {AMONG} UNION"
+        " SELECT owner FROM events JOIN left_behind ON new = json_quote(id) WHERE field = ?"
+        " AND NOT EXISTS (SELECT 1 FROM runs WHERE segment = owner))"
+        f" DELETE FROM events WHERE owner IN left_behind AND field {AMONG}",
+        (keys, event.VACATED, to_json(FACTS)),
+    )
+
+
+def _forget_ids(database: Database, connection: Connection, labels: Collection[str]) -> None:
+    """Somebody else's run that once bore one of these IDs names it, and may have taken over its details."""
+    quoted, erased = to_json(list(map(to_json, labels))), to_json(event.ERASED)
+    renamed = connection.execute(
+        "UPDATE subjects SET label = ?1, folded = ?1 WHERE NOT listed AND label IN (SELECT value FROM json_each(?2))",
+        (event.ERASED, to_json(list(labels))),
+    ).rowcount
+    named = "IN (SELECT value FROM json_each(?1))"
+    notes = connection.execute(
+        f"SELECT owner, reason FROM events WHERE field = 'subject' AND (old {named} OR new {named})", [quoted]
+    ).fetchall()
+    for run_id, reason in notes:
+        # The move's reason also stands in the notes of the facts that it changed, and in the run's new visit.
         connection.execute(
-            "DELETE FROM measurements WHERE id NOT IN (SELECT measurement FROM runs WHERE measurement NOT NULL)"
+            f"UPDATE events SET reason = ?2, new = iif(field = 'subject' AND new {named}, ?3, new),"
+            f" old = iif((field = 'subject' AND old {named}) OR field IN ('age_years', 'lens'), ?3, old)"
+            " WHERE reason = ?5 AND (owner = ?4 OR owner IN"
+            " (SELECT json_extract(new, '$') FROM events WHERE owner = ?4))",
+            (quoted, event.ERASED, erased, run_id, reason),
         )
-        projection.refresh_people(connection, {key for _, key in found})
-        self._forget_ids(connection, {label for _, label in gone if not people.key_of(connection, label)})
+        database.remove_plot(run_id)
+    if renamed or notes:
         _mark_traces(connection)
 
-    def _forget_vacated(self, connection: sqlite3.Connection, keys: str) -> None:
-        """A visit that was moved to these subjects has left what was stated of them under the wrong person."""
-        connection.execute(
-            f"WITH RECURSIVE left_behind (id) AS (SELECT id FROM segments WHERE subject {AMONG} UNION"
-            " SELECT owner FROM events JOIN left_behind ON new = json_quote(id) WHERE field = ?"
-            " AND NOT EXISTS (SELECT 1 FROM runs WHERE segment = owner))"
-            f" DELETE FROM events WHERE owner IN left_behind AND field {AMONG}",
-            (keys, event.VACATED, to_json(FACTS)),
+
+def scrub(database: Database) -> None:
+    """Rewrite the file if anything was erased: deleted keys can outlive their rows in index pages and the log."""
+    with database.transaction(write=False) as connection:
+        if not _has_traces(connection):
+            return
+    if obstacle := database.rewrite():
+        raise OcubenchError(
+            f"The subject is deleted, but traces remain in {database.path}, because {obstacle}. "
+            "Then erase the same ID again."
         )
-
-    def _forget_ids(self, connection: sqlite3.Connection, labels: Collection[str]) -> None:
-        """Somebody else's run that once bore one of these IDs names it, and may have taken over its details."""
-        quoted, erased = to_json(list(map(to_json, labels))), to_json(event.ERASED)
-        renamed = connection.execute(
-            "UPDATE subjects SET label = ?1, folded = ?1 WHERE NOT listed AND label IN"
-            " (SELECT value FROM json_each(?2))",
-            (event.ERASED, to_json(list(labels))),
-        ).rowcount
-        named = "IN (SELECT value FROM json_each(?1))"
-        notes = connection.execute(
-            f"SELECT owner, reason FROM events WHERE field = 'subject' AND (old {named} OR new {named})", [quoted]
-        ).fetchall()
-        for run_id, reason in notes:
-            # The move's reason also stands in the notes of the facts that it changed, and in the run's new visit.
-            connection.execute(
-                f"UPDATE events SET reason = ?2, new = iif(field = 'subject' AND new {named}, ?3, new),"
-                f" old = iif((field = 'subject' AND old {named}) OR field IN ('age_years', 'lens'), ?3, old)"
-                " WHERE reason = ?5 AND (owner = ?4 OR owner IN"
-                " (SELECT json_extract(new, '$') FROM events WHERE owner = ?4))",
-                (quoted, event.ERASED, erased, run_id, reason),
-            )
-            self._database.remove_plot(run_id)
-        if renamed or notes:
-            _mark_traces(connection)
-
-    def scrub(self) -> None:
-        """Rewrite the file if anything was erased: deleted keys can outlive their rows in index pages and the log."""
-        with self._database.transaction(write=False) as connection:
-            if not _has_traces(connection):
-                return
-        if obstacle := self._database.rewrite():
-            raise OcubenchError(
-                f"The subject is deleted, but traces remain in {self._database.path}, because {obstacle}. "
-                "Then erase the same ID again."
-            )
-        with self._database.transaction() as connection:
-            connection.execute("DELETE FROM erased WHERE id = ?", (_TRACES_LEFT,))
+    with database.transaction() as connection:
+        connection.execute("DELETE FROM erased WHERE id = ?", (_TRACES_LEFT,))
 
 
-def erased_ids(connection: sqlite3.Connection) -> set[str]:
+def erased_ids(connection: Connection) -> set[str]:
     return {each for (each,) in connection.execute("SELECT id FROM erased WHERE id != ?", (_TRACES_LEFT,))}
 
 
-def _has_traces(connection: sqlite3.Connection) -> bool:
+def _has_traces(connection: Connection) -> bool:
     return connection.execute("SELECT 1 FROM erased WHERE id = ?", (_TRACES_LEFT,)).fetchone() is not None
 
 
-def _mark_traces(connection: sqlite3.Connection) -> None:
+def _mark_traces(connection: Connection) -> None:
     connection.execute("INSERT OR IGNORE INTO erased VALUES (?)", (_TRACES_LEFT,))

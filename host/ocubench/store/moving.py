@@ -4,9 +4,9 @@ What was stated in that sitting was about the person in the chair, so it goes al
 wrong person's record stays behind, and the right person's record takes its place.
 """
 
-import sqlite3
 from collections.abc import Sequence
 from dataclasses import replace
+from sqlite3 import Connection
 
 from ocubench.model import event, values
 from ocubench.model.event import Event
@@ -42,8 +42,7 @@ def move(
     news = {} if apart else {name: getattr(facts, name) for name in stated}
     for other in visits.where(connection, "person = ? AND simulated = ?", target.key, visit.simulated):
         if news and other.day == visit.day and visit.includes(other.started_at):  # Their own runs of this sitting.
-            with amendments.noting_facts(other.id):
-                amendments.state_facts(other, news)
+            amendments.state_and_note(other, news)
     at = max(people.next_time(connection, each.key) for each in (source, target))
     moved_ids = [run.id for run in moved]
     staying = [run for run in runs.where(connection, "visit = ?", visit.id) if run.id not in moved_ids]
@@ -91,7 +90,7 @@ def _facts_before(
 
 
 def _facts_for(
-    connection: sqlite3.Connection,
+    connection: Connection,
     moved: Sequence[StoredRun],
     visit: Visit,
     source: Subject,
@@ -144,7 +143,7 @@ def lens_on_the_day(
 
 
 def _warnings_that_follow(
-    connection: sqlite3.Connection, source: Subject, visit: Visit, moved: Sequence[StoredRun], nothing_left: bool
+    connection: Connection, source: Subject, visit: Visit, moved: Sequence[StoredRun], nothing_left: bool
 ) -> list[Event]:
     """A yes or a withdrawal under the wrong ID may be this person's. In doubt it stands for both."""
     own = people.own_events(connection, source.key)

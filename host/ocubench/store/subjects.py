@@ -1,107 +1,25 @@
 """Who somebody is: finding, adding and joining subjects."""
 
-import sqlite3
 from itertools import product
+from sqlite3 import Connection
 
 from ocubench.errors import OcubenchError, UsageError
 from ocubench.model import event, values
 from ocubench.model.event import Event
 from ocubench.model.subject import Subject
 from ocubench.store.amendments import Amendments
-from ocubench.store.database import Database
 from ocubench.store.questions import SimilarSubject, require_one_age
 from ocubench.store.rows import events, people, projection, runs, visits
 
 
-class Subjects:
-    def __init__(self, database: Database) -> None:
-        self._transaction = database.transaction
-
-    def find(self, subject: str) -> Subject | None:
-        """An ID that was joined away leads to the person whom it is now part of."""
-        with self._transaction(write=False) as connection:
-            return find(connection, subject)
-
-    def known(self, subject: str) -> Subject:
-        """As `find`, but an unknown ID is an error."""
-        with self._transaction(write=False) as connection:
-            return known(connection, subject)
-
-    def look_up(self, subject: str, new_subject: bool = False) -> Subject:
-        """Whom this ID stands for: a stored subject, or one that `add` would make. Changes nothing."""
-        with self._transaction(write=False) as connection:
-            return look_up(connection, subject, new_subject)
-
-    def add(self, subject: str, new_subject: bool = False) -> Subject:
-        """The subject of this ID, added if need be. An ID that is nearly another's needs `new_subject`."""
-        with self._transaction() as connection:
-            return admit(connection, subject, new_subject)
-
-    def search(self, text: str = "", limit: int | None = 20) -> list[Subject]:
-        """Those with an ID that holds the text, however it is spelt: an exact match first, then the last seen."""
-        text = values.optional_text(text, "search text") or ""
-        with_id = "key IN (SELECT person FROM subjects WHERE listed AND {})".format
-        with self._transaction(write=False) as connection:
-            return people.where(
-                connection,
-                f"{with_id('instr(folded, ?1)')} ORDER BY {with_id('label = ?2')} DESC, {with_id('folded = ?1')} DESC,"
-                " seen_at DESC, id LIMIT ?3",
-                *(values.folded(text), text, -1 if limit is None else limit),
-            )
-
-    def revisions(self) -> dict[str, int]:
-        """By ID. A subject's differs after any change to them, their visits or their runs' results and labels."""
-        with self._transaction(write=False) as connection:
-            return dict(connection.execute("SELECT id, revision FROM people"))
-
-    def join(
-        self, duplicate: str, into: str, reason: str, *, same_person: bool = False, by: str | None = None
-    ) -> Subject:
-        """Make two IDs one person, under `into`. The other ID still leads there. Different ages need `same_person`."""
-        reason, by = values.required_text(reason, "reason"), values.operator_name(by)
-        with self._transaction() as connection:
-            gone, kept = known(connection, duplicate), known(connection, into)
-            _require_joinable(connection, gone, kept)
-            if not same_person:
-                require_one_age(kept, values.timestamp(), gone.age_years)
-            _unite_sittings(Amendments(connection, reason, by), gone, kept)
-            at = max(people.next_time(connection, each.key) for each in (gone, kept))
-            events.add(connection, gone.key, [Event(at, event.JOINED, None, kept.key, reason, by)])
-            projection.refresh_identities(connection)
-            projection.refresh_people(connection, [kept.key])
-            # The kept ID's age stands, and an implant stays one, whichever ID was told of last.
-            joined = people.by_key(connection, kept.key)
-            lenses = (f"lens_{eye}" for eye in ("left", "right") if "implant" in (gone.lens(eye), kept.lens(eye)))
-            facts = {"age_years": kept.age_years, **dict.fromkeys(lenses, "implant")}
-            differing = {name: new for name, new in facts.items() if new not in (None, getattr(joined, name))}
-            stated = [Event(at, name, getattr(joined, name), new, reason, by) for name, new in differing.items()]
-            return note(connection, joined, stated)
-
-    def drop_if_unused(self, subject: str) -> bool:
-        """Remove an ID that has no runs, no withdrawal, and never had a yes or an unsure. Returns whether it went."""
-        with self._transaction() as connection:
-            person = find(connection, subject)
-            if not person or person.run_count or not is_blank(connection, person):
-                return False
-            for table, column in (
-                ("segments", "subject"),
-                ("visits", "person"),
-                ("people", "key"),
-                ("subjects", "key"),
-            ):
-                if table == "segments":
-                    owned = "owner = ?1 OR owner IN (SELECT id FROM segments WHERE subject = ?1)"
-                    connection.execute(f"DELETE FROM events WHERE {owned}", (person.key,))
-                connection.execute(f"DELETE FROM {table} WHERE {column} = ?", (person.key,))
-            return True
-
-
-def find(connection: sqlite3.Connection, subject: str) -> Subject | None:
+def find(connection: Connection, subject: str) -> Subject | None:
+    """An ID that was joined away leads to the person whom it is now part of."""
     key = people.key_of(connection, values.subject_id(subject))
     return people.by_key(connection, key) if key else None
 
 
-def known(connection: sqlite3.Connection, subject: str) -> Subject:
+def known(connection: Connection, subject: str) -> Subject:
+    """As `find`, but an unknown ID is an error."""
     if person := find(connection, subject):
         return person
     alike = " or ".join(each.id for each in people.similar(connection, values.subject_id(subject)))
@@ -109,7 +27,8 @@ def known(connection: sqlite3.Connection, subject: str) -> Subject:
     raise OcubenchError(f"There is no subject {subject}. {advice}")
 
 
-def look_up(connection: sqlite3.Connection, subject: str, new_subject: bool = False) -> Subject:
+def look_up(connection: Connection, subject: str, new_subject: bool = False) -> Subject:
+    """Whom this ID stands for: a stored subject, or one that `admit` would make. Changes nothing."""
     subject = values.subject_id(subject)
     if person := find(connection, subject):
         return person
@@ -121,7 +40,8 @@ def look_up(connection: sqlite3.Connection, subject: str, new_subject: bool = Fa
     return Subject(subject)
 
 
-def admit(connection: sqlite3.Connection, subject: str, new_subject: bool = False) -> Subject:
+def admit(connection: Connection, subject: str, new_subject: bool = False) -> Subject:
+    """The subject of this ID, added if need be. An ID that is nearly another's needs `new_subject`."""
     if (person := look_up(connection, subject, new_subject)).key:
         return person
     people.add(connection, key := values.new_id("p"), person.id, values.timestamp())
@@ -129,14 +49,63 @@ def admit(connection: sqlite3.Connection, subject: str, new_subject: bool = Fals
     return people.by_key(connection, key)
 
 
-def note(connection: sqlite3.Connection, person: Subject, stated: list[Event]) -> Subject:
+def search(connection: Connection, text: str = "", limit: int | None = 20) -> list[Subject]:
+    """Those with an ID that holds the text, however it is spelt: an exact match first, then the last seen."""
+    text = values.optional_text(text, "search text") or ""
+    with_id = "key IN (SELECT person FROM subjects WHERE listed AND {})".format
+    return people.where(
+        connection,
+        f"{with_id('instr(folded, ?1)')} ORDER BY {with_id('label = ?2')} DESC, {with_id('folded = ?1')} DESC,"
+        " seen_at DESC, id LIMIT ?3",
+        *(values.folded(text), text, -1 if limit is None else limit),
+    )
+
+
+def revisions(connection: Connection) -> dict[str, int]:
+    """By ID. A subject's differs after any change to them, their visits or their runs' results and labels."""
+    return dict(connection.execute("SELECT id, revision FROM people"))
+
+
+def join(
+    connection: Connection, duplicate: str, into: str, reason: str, *, same_person: bool = False, by: str | None = None
+) -> Subject:
+    """Make two IDs one person, under `into`. The other ID still leads there. Different ages need `same_person`."""
+    reason, by = values.required_text(reason, "reason"), values.operator_name(by)
+    gone, kept = known(connection, duplicate), known(connection, into)
+    _require_joinable(connection, gone, kept)
+    if not same_person:
+        require_one_age(kept, values.timestamp(), gone.age_years)
+    _unite_sittings(Amendments(connection, reason, by), gone, kept)
+    at = max(people.next_time(connection, each.key) for each in (gone, kept))
+    events.add(connection, gone.key, [Event(at, event.JOINED, None, kept.key, reason, by)])
+    projection.refresh_identities(connection)
+    projection.refresh_people(connection, [kept.key])
+    # The kept ID's age stands, and an implant stays one, whichever ID was told of last.
+    joined = people.by_key(connection, kept.key)
+    lenses = (f"lens_{eye}" for eye in ("left", "right") if "implant" in (gone.lens(eye), kept.lens(eye)))
+    facts = {"age_years": kept.age_years, **dict.fromkeys(lenses, "implant")}
+    differing = {name: new for name, new in facts.items() if new not in (None, getattr(joined, name))}
+    stated = [Event(at, name, getattr(joined, name), new, reason, by) for name, new in differing.items()]
+    return note(connection, joined, stated)
+
+
+def drop_if_unused(connection: Connection, subject: str) -> bool:
+    """Remove an ID that has no runs, no withdrawal, and never had a yes or an unsure. Returns whether it went."""
+    person = find(connection, subject)
+    if not person or person.run_count or not is_blank(connection, person):
+        return False
+    people.delete(connection, [person.key])
+    return True
+
+
+def note(connection: Connection, person: Subject, stated: list[Event]) -> Subject:
     """Add events to a subject, and return the state that follows."""
     events.add(connection, person.key, stated)
     projection.refresh_people(connection, [person.key])
     return people.by_key(connection, person.key)
 
 
-def is_blank(connection: sqlite3.Connection, person: Subject) -> bool:
+def is_blank(connection: Connection, person: Subject) -> bool:
     """Whether nothing is known of this ID outside its visits, but a no to the epilepsy question."""
     said = [
         each for each in people.own_events(connection, person.key) if (each.field, each.new) != (event.EPILEPSY, "no")
@@ -144,7 +113,7 @@ def is_blank(connection: sqlite3.Connection, person: Subject) -> bool:
     return not said and len(people.keys_of(connection, person.key)) == 1
 
 
-def is_person(connection: sqlite3.Connection, subject: Subject) -> bool:
+def is_person(connection: Connection, subject: Subject) -> bool:
     """Whether they have a run that was not simulated."""
     real = connection.execute("SELECT 1 FROM placed_runs WHERE person = ? AND NOT simulated", (subject.key,))
     return real.fetchone() is not None
@@ -167,13 +136,12 @@ def _unite_sittings(amendments: Amendments, gone: Subject, kept: Subject) -> Non
             elif lenses:
                 facts[f"lens_{eye}"] = lenses.pop()
         for visit in (one, other):
-            with amendments.noting_facts(visit.id):
-                amendments.state_facts(
-                    visit, {name: new for name, new in facts.items() if getattr(visit.facts, name) != new}
-                )
+            amendments.state_and_note(
+                visit, {name: new for name, new in facts.items() if getattr(visit.facts, name) != new}
+            )
 
 
-def _require_joinable(connection: sqlite3.Connection, gone: Subject, kept: Subject) -> None:
+def _require_joinable(connection: Connection, gone: Subject, kept: Subject) -> None:
     if gone.key == kept.key:
         raise UsageError(f"Both IDs are {kept.id}. Give the other ID of this person.")
     for one, other in ((gone, kept), (kept, gone)):

@@ -8,7 +8,7 @@ from ocubench.apparatus.screen.views import Window
 from ocubench.errors import OcubenchError
 from ocubench.model import values
 from ocubench.store import Store
-from ocubench.store.records import Check
+from ocubench.store.units import Check
 
 TOLERANCE_CODES = 5  # A gamma about 9% off, and so a contrast 0.04 log off.
 _START_OFF_CODES = (8, 14)

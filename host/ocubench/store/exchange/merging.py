@@ -11,7 +11,7 @@ from ocubench.model.run import IMPORTED, StoredRun
 from ocubench.model.segment import Segment
 from ocubench.model.values import Json, to_json
 from ocubench.store import Store
-from ocubench.store.erasing import Erasing, erased_ids
+from ocubench.store.erasing import erased_ids, purge, scrub
 from ocubench.store.exchange import comparing
 from ocubench.store.exchange.matching import Matching, Trust
 from ocubench.store.exchange.mending import drop_twins
@@ -79,7 +79,7 @@ def merge_all(
     `same_people` takes equal and nearly equal IDs for one person. `new_subjects` takes nearly equal IDs for two.
     """
     prefix = values.optional_text(subject_prefix, "subject prefix", values.MAX_SUBJECT_CHARACTERS) or ""
-    erasing, reports = Erasing(store.database), []
+    reports = []
     store.check_integrity(rows_too=False)
     try:
         with store.transaction() as ours:
@@ -93,10 +93,10 @@ def merge_all(
                     reports.append(_Merge(ours, theirs, Matching(ours, theirs, trust, is_table)).run(typed_ids))
             if dry_run or (any(report.conflicts for report in reports) and not skip_conflicts):
                 raise _Abandon
-            erasing.purge(ours)
+            purge(store.database, ours)
     except _Abandon:
         return reports
-    erasing.scrub()
+    scrub(store.database)
     return [replace(report, written=True) for report in reports]
 
 

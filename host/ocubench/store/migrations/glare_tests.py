@@ -7,6 +7,10 @@ import json
 import sqlite3
 from typing import NamedTuple
 
+import numpy as np
+
+from ocubench import csf
+from ocubench.csf import version1
 from ocubench.model.values import Json, to_json
 from ocubench.store.damage import checksum
 
@@ -68,11 +72,6 @@ def _result(parts: dict[str, _Run]) -> dict[str, Json] | None:
 
 
 def _losses(straylight: _Run, ring_on: _Run, ring_off: _Run) -> dict[str, Json]:
-    import numpy as np
-
-    from ocubench import csf
-    from ocubench.csf import version1
-
     def band_mean(run: _Run) -> np.ndarray:
         answers = [(csf.trial_from_dict(stimulus), response) for stimulus, response in run.answers]
         return version1.band_mean_draws(answers, run.procedure, run.task, _BAND)

@@ -1,9 +1,9 @@
 """Finds a subject and a segment for a run that comes with only an ID, a time and its facts: from a file or an older
 format. The keys and IDs follow from the runs, so two stores that read the same file share the same people."""
 
-import sqlite3
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from sqlite3 import Connection
 
 from ocubench.errors import one_of
 from ocubench.model import event, values
@@ -15,7 +15,7 @@ from ocubench.model.values import Json
 from ocubench.store.rows import events, people, segments
 
 
-def key_for(connection: sqlite3.Connection, subject: str, run_id: str, seen_at: str) -> str:
+def key_for(connection: Connection, subject: str, run_id: str, seen_at: str) -> str:
     if (key := people.key_of(connection, subject)) is None:
         people.add(connection, key := values.derived_id("p", run_id, subject), subject, seen_at)
     return key
@@ -38,7 +38,7 @@ def segment_of(run: StoredRun, key: str) -> Segment:
     )
 
 
-def place(connection: sqlite3.Connection, segment: Segment, run_id: str) -> str:
+def place(connection: Connection, segment: Segment, run_id: str) -> str:
     """Add the segment, and return its ID. That is a new one where a file's dates or IDs have been edited."""
     known = segments.by_id(connection, segment.id)
     if known and not (known.subject == segment.subject and known.continues(segment)):
@@ -47,14 +47,14 @@ def place(connection: sqlite3.Connection, segment: Segment, run_id: str) -> str:
     return segment.id
 
 
-def place_run(connection: sqlite3.Connection, run: StoredRun) -> str:
+def place_run(connection: Connection, run: StoredRun) -> str:
     # Two sites' logs may share an ID, an eye and a date. The figure tells their people apart.
     figure = getattr(run.result, run.result.measure.field) if run.result and run.header.procedure == IMPORTED else ""
     key = key_for(connection, run.header.subject, f"{run.id}{figure}", run.started_at)
     return place_with_history(connection, segment_of(run, key), run)
 
 
-def place_with_history(connection: sqlite3.Connection, segment: Segment, run: StoredRun) -> str:
+def place_with_history(connection: Connection, segment: Segment, run: StoredRun) -> str:
     """Before format 3 a run held its own subject, age and lens. Its corrections of those must still travel."""
     last = {each.field: each for each in run.amendments}
     corrected = [

@@ -3,8 +3,8 @@
 All that is written here could be thrown away and worked out again. A merge never copies it.
 """
 
-import sqlite3
 from collections.abc import Iterable
+from sqlite3 import Connection
 
 from ocubench.model import event
 from ocubench.model.event import Event
@@ -17,12 +17,12 @@ from ocubench.store.rows.events import AMONG
 RUN_LABELS = ("eye", "condition", "correction", "exclusion")
 
 
-def joins(connection: sqlite3.Connection) -> list[tuple[str, Event]]:
+def joins(connection: Connection) -> list[tuple[str, Event]]:
     found = events.where(connection, f"field IN ('{event.JOINED}', '{event.MISTYPED}')")
     return [(owner, each) for owner, owned in found.items() for each in owned]
 
 
-def refresh_identities(connection: sqlite3.Connection) -> set[str]:
+def refresh_identities(connection: Connection) -> set[str]:
     """Returns the keys whose person has changed."""
     found = joins(connection)
     keys = to_json([key for owner, join in found for key in (owner, join.new)])
@@ -37,7 +37,7 @@ def refresh_identities(connection: sqlite3.Connection) -> set[str]:
     return changed
 
 
-def refresh_runs(connection: sqlite3.Connection, run_ids: Iterable[str]) -> None:
+def refresh_runs(connection: Connection, run_ids: Iterable[str]) -> None:
     """The latest correction of each label stands. Refresh the people whom the runs leave and reach afterwards."""
     for run_id, amendments in events.of(connection, run_ids).items():
         for each in event.in_order(amendments):
@@ -45,7 +45,7 @@ def refresh_runs(connection: sqlite3.Connection, run_ids: Iterable[str]) -> None
                 connection.execute(f"UPDATE runs SET {each.field} = ? WHERE id = ?", (each.new, run_id))
 
 
-def refresh_people(connection: sqlite3.Connection, keys: Iterable[str]) -> None:
+def refresh_people(connection: Connection, keys: Iterable[str]) -> None:
     found = connection.execute(f"SELECT DISTINCT person FROM subjects WHERE key {AMONG}", [to_json(list(keys))])
     persons = [person for (person,) in found]
     (revision,) = connection.execute("SELECT coalesce(max(revision), 0) + 1 FROM people").fetchone()
@@ -57,22 +57,22 @@ def refresh_people(connection: sqlite3.Connection, keys: Iterable[str]) -> None:
         _refresh_person(connection, person, revision)
 
 
-def refresh_all(connection: sqlite3.Connection) -> None:
+def refresh_all(connection: Connection) -> None:
     refresh_identities(connection)
     refresh_people(connection, [key for (key,) in connection.execute("SELECT key FROM subjects")])
 
 
-def statements(connection: sqlite3.Connection, person: str) -> list[Event]:
+def statements(connection: Connection, person: str) -> list[Event]:
     """All that was stated of a person, in a visit or outside one. Oldest first."""
     in_visits = [x for each in counted(connection, person) for x in each.statements()]
     return event.in_order([*people.own_events(connection, person), *in_visits])
 
 
-def counted(connection: sqlite3.Connection, person: str) -> list[Segment]:
+def counted(connection: Connection, person: str) -> list[Segment]:
     return [segment for segment in segments.of_person(connection, person) if _counts(connection, segment)]
 
 
-def _counts(connection: sqlite3.Connection, segment: Segment) -> bool:
+def _counts(connection: Connection, segment: Segment) -> bool:
     """A segment counts if it has runs, or was planned and is still waiting for them."""
     fields = {each.field for each in segment.events}
     if event.PLAN in fields and event.VACATED not in fields:
@@ -80,7 +80,7 @@ def _counts(connection: sqlite3.Connection, segment: Segment) -> bool:
     return connection.execute("SELECT 1 FROM runs WHERE segment = ?", (segment.id,)).fetchone() is not None
 
 
-def _refresh_person(connection: sqlite3.Connection, person: str, revision: int) -> None:
+def _refresh_person(connection: Connection, person: str, revision: int) -> None:
     ids = connection.execute("SELECT key, label, listed, added_at FROM subjects WHERE person = ?", [person]).fetchall()
     label = next(label for key, label, *_ in ids if key == person)
     theirs = counted(connection, person)

@@ -1,10 +1,10 @@
 """The `runs`, `trials` and `measurements` tables."""
 
 import json
-import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from datetime import datetime
+from sqlite3 import Connection
 
 from ocubench.definitions.registry import stored_result
 from ocubench.errors import OcubenchError
@@ -34,7 +34,7 @@ NOTE_MEASUREMENT = """INSERT INTO measurements VALUES (?, ?, ?, ?) ON CONFLICT D
 INSERT = f"INSERT INTO runs (n, {COLUMNS}) VALUES ({', '.join('?' * (6 + len(_HEADER) + len(_OWN)))})"
 
 
-def number_of(connection: sqlite3.Connection, run_id: str) -> int:
+def number_of(connection: Connection, run_id: str) -> int:
     """The row of a run, by its ID or the start of it."""
     start = values.required_text(run_id, "run ID").lower()
     found = connection.execute("SELECT n FROM runs WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2", (start,)).fetchall()
@@ -45,7 +45,7 @@ def number_of(connection: sqlite3.Connection, run_id: str) -> int:
     return int(found[0][0])
 
 
-def by_id(connection: sqlite3.Connection, run_id: str, with_trials: bool = False) -> StoredRun:
+def by_id(connection: Connection, run_id: str, with_trials: bool = False) -> StoredRun:
     found = list(where(connection, "n = ?", number_of(connection, run_id), with_trials=with_trials))
     if not found:  # It has lost its visit or its subject.
         raise DamagedRow
@@ -53,7 +53,7 @@ def by_id(connection: sqlite3.Connection, run_id: str, with_trials: bool = False
 
 
 def where(
-    connection: sqlite3.Connection,
+    connection: Connection,
     condition: str,
     *parameters: Json,
     with_trials: bool = False,
@@ -75,7 +75,7 @@ def where(
 
 
 def _from_row(
-    connection: sqlite3.Connection,
+    connection: Connection,
     row: Sequence[Json],
     amendments: Mapping[str, list[Event]],
     trials: list[TrialRecord],
@@ -111,7 +111,7 @@ def _verdict(test: str, reliable: int | None, stored_checksum: None) -> Result |
     return None if reliable is None else _VERDICTS[reliable]
 
 
-def _parent(connection: sqlite3.Connection, measurement_id: str) -> Parent:
+def _parent(connection: Connection, measurement_id: str) -> Parent:
     test, *result = connection.execute(
         "SELECT test, result, result_checksum FROM measurements WHERE id = ?", (measurement_id,)
     ).fetchone()
@@ -124,7 +124,7 @@ def result_cells(result: Result | Mapping[str, Json] | None) -> tuple[str | None
     return issued, checksum(issued)
 
 
-def read_trials(connection: sqlite3.Connection, run: int, table: str = "trials") -> list[TrialRecord]:
+def read_trials(connection: Connection, run: int, table: str = "trials") -> list[TrialRecord]:
     rows = connection.execute(f"SELECT {TRIAL_COLUMNS} FROM {table} WHERE run = ? ORDER BY number", (run,)).fetchall()
     with reading_rows():
         # One call of the JSON parser for a whole run is several times faster than two for each trial.
@@ -132,7 +132,7 @@ def read_trials(connection: sqlite3.Connection, run: int, table: str = "trials")
         return [TrialRecord(row[0], *pair, *row[3:]) for row, pair in zip(rows, parsed, strict=True)]
 
 
-def insert(connection: sqlite3.Connection, run: StoredRun, segment_id: str, number: int | None = None) -> None:
+def insert(connection: Connection, run: StoredRun, segment_id: str, number: int | None = None) -> None:
     """With its trials and corrections. Its subject and facts are those of the segment."""
     header = [to_json(run.header.settings) if name == "settings" else getattr(run.header, name) for name in _HEADER]
     own = [getattr(run, name) for name in _OWN[:-1]] + [run.ordered_at or run.started_at]
@@ -147,7 +147,7 @@ def insert(connection: sqlite3.Connection, run: StoredRun, segment_id: str, numb
         events.add(connection, run.id, run.amendments)
 
 
-def insert_trials(connection: sqlite3.Connection, run: int, trials: Iterable[TrialRecord]) -> None:
+def insert_trials(connection: Connection, run: int, trials: Iterable[TrialRecord]) -> None:
     connection.executemany(INSERT_TRIAL, [(run, *trial_row(trial)) for trial in trials])
 
 
@@ -156,5 +156,5 @@ def trial_row(trial: TrialRecord) -> tuple[Json, ...]:
     return trial.number, stimulus, response, trial.reaction_ms, trial.boot_id, trial.trial_id
 
 
-def note_measurement(connection: sqlite3.Connection, parent: Parent) -> None:
+def note_measurement(connection: Connection, parent: Parent) -> None:
     connection.execute(NOTE_MEASUREMENT, (parent.id, parent.test, *result_cells(parent.result)))

@@ -1,7 +1,7 @@
 """The `segments` table."""
 
 import json
-import sqlite3
+from sqlite3 import Connection
 
 from ocubench.model.facts import Facts
 from ocubench.model.segment import Segment
@@ -12,7 +12,7 @@ from ocubench.store.rows import events
 COLUMNS = "id, subject, simulated, started_at, active_at, ordered_at, day, timed, facts, stated"
 
 
-def where(connection: sqlite3.Connection, condition: str, *parameters: Json) -> list[Segment]:
+def where(connection: Connection, condition: str, *parameters: Json) -> list[Segment]:
     """With their events."""
     found = connection.execute(f"SELECT {COLUMNS} FROM segments WHERE {condition}", parameters).fetchall()
     if not found:
@@ -25,19 +25,19 @@ def where(connection: sqlite3.Connection, condition: str, *parameters: Json) -> 
         ]
 
 
-def by_id(connection: sqlite3.Connection, segment_id: str) -> Segment | None:
+def by_id(connection: Connection, segment_id: str) -> Segment | None:
     return next(iter(where(connection, "id = ?", segment_id)), None)
 
 
-def of_person(connection: sqlite3.Connection, person: str) -> list[Segment]:
+def of_person(connection: Connection, person: str) -> list[Segment]:
     return where(connection, "subject IN (SELECT key FROM subjects WHERE person = ?)", person)
 
 
-def of_visit(connection: sqlite3.Connection, visit_id: str) -> list[Segment]:
+def of_visit(connection: Connection, visit_id: str) -> list[Segment]:
     return where(connection, "visit = ?", visit_id)
 
 
-def add(connection: sqlite3.Connection, segment: Segment) -> int:
+def add(connection: Connection, segment: Segment) -> int:
     """One that is there already grows to cover both, and gains the facts that it lacks. Returns its new events."""
     cells = vars(segment) | {"first_facts": to_json(segment.first_facts.known())}
     connection.execute(

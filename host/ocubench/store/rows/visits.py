@@ -1,9 +1,9 @@
 """The `visits` table, which follows from the segments."""
 
 import json
-import sqlite3
-from datetime import date, datetime, timedelta
+from datetime import date
 from functools import lru_cache
+from sqlite3 import Connection
 
 from ocubench.model import values
 from ocubench.model.facts import Facts
@@ -12,7 +12,7 @@ from ocubench.model.visit import Visit, is_recent
 from ocubench.store.damage import reading_rows
 
 
-def where(connection: sqlite3.Connection, condition: str, *parameters: Json) -> list[Visit]:
+def where(connection: Connection, condition: str, *parameters: Json) -> list[Visit]:
     """Oldest first."""
     found = connection.execute(
         "SELECT visits.id, people.id, simulated, started_at, active_at, day, facts, plans"
@@ -38,19 +38,17 @@ def facts_from(stored: str) -> Facts:
     return facts
 
 
-def open_visit(connection: sqlite3.Connection, person: str | None, simulated: bool) -> Visit | None:
+def open_visit(connection: Connection, person: str | None, simulated: bool) -> Visit | None:
     """The latest that was measured here or timed by a file, unless it has been idle for four hours."""
     found = where(connection, "person = ? AND simulated = ? AND timed", person, simulated)
     return found[-1] if found and is_recent(found[-1].active_at) else None
 
 
-def sequence_time(connection: sqlite3.Connection, after: str | None = None) -> str:
-    """The time now, or else just after the latest that is stored. So what is stored next sorts last."""
+def sequence_time(connection: Connection, after: str | None = None) -> str:
+    """The time now, or just after the latest run or check if the clock has since been set back."""
     (latest,) = connection.execute(
         "SELECT max(at) FROM (SELECT max(ordered_at) AS at FROM runs"
         " UNION SELECT max(checked_at) FROM checks UNION SELECT ?)",
         [after],
     ).fetchone()
-    if latest is None or values.timestamp() > latest:
-        return values.timestamp()
-    return values.timestamp(datetime.fromisoformat(latest) + timedelta(milliseconds=1))
+    return values.timestamp_after(latest)

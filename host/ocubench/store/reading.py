@@ -1,0 +1,94 @@
+"""Reads runs, their trials, and the measurements that they make up."""
+
+from collections.abc import Collection, Iterator
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from ocubench.definitions import measurements_of
+from ocubench.model import values
+from ocubench.model.run import StoredRun, TrialRecord
+from ocubench.model.values import Json
+from ocubench.model.visit import Measurement
+from ocubench.store.rows import people, runs
+from ocubench.store.rows.events import AMONG
+
+_FILTERS = {
+    **{name: f"{name} = ?" for name in ("eye", "task", "procedure", "condition", "simulated")},
+    **{name: f"{name} = ?" for name in ("luminance_cd_m2", "unit_id", "measurement")},
+    "subject": "person = ?",
+    "visit": "visit = (SELECT visit FROM segments WHERE id = ?)",
+    "test": "? IN (test, (SELECT test FROM measurements WHERE id = measurement))",
+    "status": "iif(result IS NULL, 'unfinished', 'finished') = ?",
+    "excluded": "(exclusion NOT NULL) = ?",
+    "since": "started_at >= ?",
+    "before": "started_at < ?",
+    "first_day": "day >= ?",
+    "last_day": "day <= ?",
+}
+
+
+class Enrolment(NamedTuple):
+    study: str
+    visit: str | None
+    subject: str
+    simulated: bool
+
+
+def run(connection: Connection, run_id: str) -> StoredRun:
+    """With its trials, by its ID or the start of it."""
+    return runs.by_id(connection, run_id, with_trials=True)
+
+
+def undone_trials(connection: Connection, run_id: str) -> list[TrialRecord]:
+    """The answers that the operator took back."""
+    return runs.read_trials(connection, runs.number_of(connection, run_id), "undone_trials")
+
+
+def each_run(
+    connection: Connection, *, limit: int | None = None, with_trials: bool = True, **filters: Json
+) -> Iterator[StoredRun]:
+    where, parameters = _where(connection, filters)
+    if limit is not None:
+        newest = f"ORDER BY ordered_at DESC, n DESC LIMIT {int(limit)}"
+        where = f"n IN (SELECT n FROM placed_runs WHERE {where} {newest})"
+    yield from runs.where(connection, where, *parameters, with_trials=with_trials)
+
+
+def count_runs(connection: Connection, **filters: Json) -> int:
+    where, parameters = _where(connection, filters)
+    return int(connection.execute(f"SELECT count(*) FROM placed_runs WHERE {where}", parameters).fetchone()[0])
+
+
+def measurements(connection: Connection, *, with_trials: bool = False, **filters: Json) -> list[Measurement]:
+    """Of the runs that match the filters of `Store.runs`, oldest first."""
+    return measurements_of(each_run(connection, with_trials=with_trials, **filters))
+
+
+def verdicts(connection: Connection, **filters: Json) -> list[Measurement]:
+    """As `measurements`, but quicker: a run's result says only whether it is reliable."""
+    where, parameters = _where(connection, filters)
+    return measurements_of(runs.where(connection, where, *parameters, with_figures=False))
+
+
+def enrolments(connection: Connection, subjects: Collection[str] | None = None) -> list[Enrolment]:
+    """Each study's visit that has runs: of these subjects, by their present IDs, or of all."""
+    chosen = f"person IN (SELECT person FROM subjects WHERE listed AND label {AMONG})"
+    found = connection.execute(
+        "SELECT DISTINCT json_extract(settings, '$.study.name') AS study, condition, subject, simulated"
+        f" FROM placed_runs WHERE study NOT NULL AND {'true' if subjects is None else chosen}",
+        [] if subjects is None else [values.to_json(list(subjects))],
+    )
+    return [Enrolment(study, visit, subject, bool(simulated)) for study, visit, subject, simulated in found]
+
+
+def _where(connection: Connection, filters: dict[str, Json]) -> tuple[str, list[Json]]:
+    if unknown := filters.keys() - _FILTERS.keys():
+        raise TypeError(f"Runs cannot be filtered by {', '.join(unknown)}. Use: {', '.join(_FILTERS)}.")
+    given = {name: value for name, value in filters.items() if value is not None}
+    if "subject" in given:
+        given["subject"] = people.key_of(connection, values.subject_id(given["subject"]))
+    if "condition" in given:
+        given["condition"] = values.required_text(given["condition"], "condition")
+    for name in given.keys() & {"first_day", "last_day"}:
+        given[name] = str(given[name])
+    return " AND ".join(_FILTERS[name] for name in given) or "true", list(given.values())
