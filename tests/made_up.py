@@ -7,10 +7,12 @@ from itertools import count
 import numpy as np
 
 from ocubench import csf, straylight
+from ocubench.change.comparison import compare
 from ocubench.definitions import run_test
 from ocubench.definitions.glare.result import GlareResult
 from ocubench.model import values
 from ocubench.model.run import Parent, RunHeader, StoredRun, TrialRecord
+from ocubench.model.visit import Measurement
 from ocubench.store import Store
 
 _numbers = count()
@@ -72,6 +74,10 @@ def measured(subject, observer, test, seed, procedure="published", trials=None, 
     records = [TrialRecord(n, asdict(trial), response) for n, (trial, response) in enumerate(run.answers, 1)]
     details = {"procedure_version": run_test(test).procedure_version(procedure), **details}
     return stored(subject, run.result().as_dict(), test, trials=records, procedure=procedure, **details)
+
+
+def compare_runs(before, after, *options, **named):
+    return compare(Measurement.of_run(before), Measurement.of_run(after), *options, **named)
 
 
 def store_of(runs, path=":memory:"):

@@ -7,7 +7,7 @@ from itertools import cycle, pairwise
 import numpy as np
 
 from ocubench.analysis.sample.pairing import eye_of
-from ocubench.change import compare_runs, did_change
+from ocubench.change import did_change
 from ocubench.definitions import definition_of
 from ocubench.model import values
 from ocubench.store.exchange import open_data
@@ -16,7 +16,7 @@ from ocubench.virtual.people import letter_populations as letters
 from ocubench.virtual.people.flicker_populations import POPULATIONS
 from ocubench.virtual.people.letters import with_area
 from tests.benchmarks.publish import publish, table
-from tests.made_up import measured, store_of, tilt_at, tilted
+from tests.made_up import compare_runs, measured, store_of, tilt_at, tilted
 from tests.real_curves import FOLDER
 
 CHANGE = 0.29

@@ -8,10 +8,9 @@ from ocubench.change import DayToDay, trend_of
 from ocubench.change.trend import fit_trend
 from ocubench.errors import TooLittleData
 from ocubench.model.result import Z_95, Estimate
-from ocubench.model.visit import Measurement
 from tests.made_up import store_of, straylight_run
 
-ANY = Measurement.of_run(straylight_run(1, 1.0))
+ANY = straylight_run(1, 1.0).header
 
 
 def trend(days, values, sds):

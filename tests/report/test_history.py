@@ -2,6 +2,7 @@
 
 import pytest
 
+from ocubench.change import SubjectHistory
 from ocubench.report.patient.history import history_charts, report_history
 from tests.made_up import csf_run, store_of, straylight_run
 
@@ -48,8 +49,12 @@ def test_results_that_may_not_be_compared_share_no_chart():
     assert len({chart["title"] for chart in charts_of(runs)}) == 3
 
 
+def in_report(store, visit, baseline_id):
+    return report_history(SubjectHistory(store, visit.subject, visit.simulated), visit.id, baseline_id)
+
+
 def test_a_report_plots_only_a_returning_subject_and_nothing_later():
     runs = [straylight_run("S1", 1.0, day=day) for day in range(3)]
-    assert charts_of(runs, of=report_history, visit=0) == []
-    [chart] = charts_of(runs, baseline=2, of=report_history, visit=1)
+    assert charts_of(runs, of=in_report, visit=0) == []
+    [chart] = charts_of(runs, baseline=2, of=in_report, visit=1)
     assert (len(plotted(chart, "dots")), len(plotted(chart, "dashed"))) == (2, 2)

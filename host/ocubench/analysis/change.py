@@ -33,14 +33,14 @@ def change_result(change: Change) -> AnalysisResult:
         title="Did this eye change?",
         about=change.about,
         measure=change.overall.measure,
-        simulated=change.simulated,
+        simulated=change.after.header.simulated,
     )
 
 
 def _curves(change: Change) -> dict[str, pd.DataFrame]:
     rows = [
         (name, cpd, value, *interval)
-        for name, result in zip(("before", "after"), change.results, strict=True)
+        for name, result in (("before", change.before.result), ("after", change.after.result))
         if isinstance(result, ContrastResult) and result.frequencies and result.curve and result.curve_interval
         for cpd, value, interval in zip(result.frequencies, result.curve, result.curve_interval, strict=True)
     ]
@@ -56,6 +56,6 @@ def trend_result(trend: Trend) -> AnalysisResult:
         name="trend",
         title="How fast is this eye changing?",
         about=trend.about,
-        measure=definition_of(trend.test).measure.label,
-        simulated=trend.simulated,
+        measure=definition_of(trend.header.test).measure.label,
+        simulated=trend.header.simulated,
     )

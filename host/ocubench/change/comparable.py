@@ -1,13 +1,15 @@
 """Whether two results of one eye may be compared, and which result of an earlier visit to compare with."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
 from ocubench.definitions import scoring
 from ocubench.errors import OcubenchError
-from ocubench.model.comparability import key_of, mismatch
+from ocubench.model.comparability import Key, key_of, mismatch
+from ocubench.model.run import StoredRun
 from ocubench.model.visit import Measurement
 
+Made = TypeVar("Made", StoredRun, Measurement)
 _OPTIONS = {"luminance_cd_m2": "--across-luminances", "procedure": "--across-procedures"}
 
 
@@ -25,6 +27,26 @@ class Counterpart(NamedTuple):
     measurement: Measurement
     obstacle: NotComparable | None
 
+    @property
+    def note(self) -> str:
+        assert self.obstacle is not None
+        return f"Not compared with {date_text(self.measurement) or 'an undated result'}: {self.obstacle.cause}."
+
+
+def date_text(measurement: Measurement) -> str | None:
+    return day.isoformat() if (day := measurement.main_run.day) else None
+
+
+def kinds_of(results: Iterable[Made], allowed: Collection[str] = ()) -> list[list[Made]]:
+    """The sets of results that may be compared or pooled, if the `allowed` fields of their keys may differ."""
+    kinds: dict[Key, list[Made]] = {}
+    kind_of: dict[Key, Key] = {}
+    for result in results:
+        if (key := key_of(result.header)) not in kind_of:
+            kind_of[key] = next((kind for kind in kinds if not mismatch(kind, key, allowed)), key)
+        kinds.setdefault(kind_of[key], []).append(result)
+    return list(kinds.values())
+
 
 def why_not_comparable(before: Measurement, after: Measurement, allowed: Collection[str] = ()) -> NotComparable | None:
     """`allowed` are the fields of the comparability key that may differ."""
@@ -38,7 +60,8 @@ def why_not_comparable(before: Measurement, after: Measurement, allowed: Collect
         remedy = f"Add {option} if that is what you want to compare." if option else "Name two of one kind."
         return NotComparable(f"they differ in {difference}", remedy)
     for which, each in (("earlier", before), ("later", after)):
-        if fault := _fault(each):
+        if each.excluded or not each.reliable:
+            fault = "is unfinished" if each.result is None else "was excluded" if each.excluded else "is unreliable"
             return NotComparable(f"the {which} result {fault}", f"Name another than {each.main_run.id}, or repeat it.")
         if each.result and not each.result.has_interval:
             return NotComparable(
@@ -46,14 +69,6 @@ def why_not_comparable(before: Measurement, after: Measurement, allowed: Collect
                 "A change cannot be told from noise without one. Import the results with their Esd, SD or trials.",
             )
     return None
-
-
-def _fault(measurement: Measurement) -> str | None:
-    if measurement.result is None:
-        return "is unfinished"
-    if measurement.excluded:
-        return "was excluded"
-    return None if measurement.reliable else "is unreliable"
 
 
 def at_one_version(

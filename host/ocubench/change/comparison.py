@@ -5,16 +5,16 @@ from collections.abc import Collection
 from dataclasses import asdict, dataclass, field
 from statistics import NormalDist
 
-from ocubench.change.comparable import at_one_version, why_not_comparable
+from ocubench.change.comparable import at_one_version, date_text, why_not_comparable
 from ocubench.change.shape import ShapeChange, compare_shapes
-from ocubench.definitions import TestDefinition, definition_of
+from ocubench.definitions import definition_of
 from ocubench.definitions.contrast.result import ContrastResult
 from ocubench.definitions.formatter import repeat_remarks
 from ocubench.definitions.scoring import WithTrials
 from ocubench.errors import UsageError
 from ocubench.model.comparability import same_luminance
 from ocubench.model.names import setting_of
-from ocubench.model.result import Z_95, Estimate, Result
+from ocubench.model.result import Z_95, Estimate, Interval
 from ocubench.model.run import RunHeader, StoredRun
 from ocubench.model.values import Json
 from ocubench.model.visit import Measurement
@@ -56,40 +56,30 @@ class Difference:
     before: float
     after: float
     difference: float
-    interval: tuple[float, float]
+    interval: Interval
     direction: str
     probability: float
     changed: bool
     before_sd: float
     after_sd: float
 
+    @property
+    def as_printed(self) -> float:
+        """The difference between the two figures as they are printed, so that a reader's own sum agrees."""
+        return round(self.after, 2) - round(self.before, 2)
+
 
 @dataclass(frozen=True)
 class Change:
     """`changed` is the verdict on `overall`, the test's measure. A curve's `shape` has a verdict of its own."""
 
-    subject: str
-    eye: str
-    test: str
-    simulated: bool
-    setting: str
-    before_id: str  # Of repeats, the newest.
-    after_id: str
-    before_run_ids: tuple[str, ...]
-    after_run_ids: tuple[str, ...]
-    before_date: str | None  # None for runs that were imported without one.
-    after_date: str | None
-    before_condition: str | None
-    after_condition: str | None
-    sentence: str
+    before: Measurement = field(repr=False)  # As they were compared, and so at one version of the procedure.
+    after: Measurement = field(repr=False)
     overall: Difference
     bands: tuple[Difference, ...]
     shape: ShapeChange | None
-    lens_replaced: bool
-    results: tuple[Result, Result] = field(repr=False)  # As they were compared.
     day_to_day: DayToDay
     notes: tuple[str, ...]
-    confound: str | None  # The note on what else differs between the two.
 
     @property
     def changed(self) -> bool:
@@ -101,55 +91,66 @@ class Change:
         return self.shape.changed if self.shape else None
 
     @property
-    def probability(self) -> float:
-        return self.overall.probability
-
-    @property
     def trend(self) -> str | None:
         """Better or worse; None without a clear change."""
-        return _trend(definition_of(self.test), self.overall)
+        return definition_of(self.after.test).measure.course(self.overall.difference) if self.changed else None
+
+    @property
+    def confound(self) -> str | None:
+        """The note on what else differs between the two."""
+        return _confound(self.before, self.after)
+
+    @property
+    def sentence(self) -> str:
+        found, shape, title = self.overall, self.shape, definition_of(self.after.test).title
+        # Rounded down, so that a probability just short of the criterion never reads as meeting it.
+        chance = "over 99%" if found.probability > 0.99 else f"{int(100 * found.probability)}%"
+        figures = (
+            f"{found.measure} went from {found.before:z.2f} to {found.after:z.2f} "
+            f"({found.as_printed:+z.2f} log, 95% interval {signed_range(found.interval)})."
+        )
+        if shape and shape.changed and not self.changed:
+            return f"{shape.sentence} The area does not show it: {figures}"
+        verdict = f"{title} got {self.trend}" if self.changed else f"No clear change in {title.lower()}"
+        criterion = "" if self.changed else f"; a change is declared from {CERTAINTY:.0%}"
+        whole = f"{verdict}: {figures} The probability of a {found.direction} is {chance}{criterion}."
+        return f"{whole} {shape.sentence}" if shape else whole
 
     @property
     def about(self) -> str:
-        subject = f"{'SIMULATED subject' if self.simulated else 'Subject'} {self.subject}, eye: {self.eye}"
-        before, after = (
-            f"{day or 'undated'}{f' ({condition})' if condition else ''}, run{'s' * (len(ids) > 1)} {', '.join(ids)}"
-            for day, condition, ids in (
-                (self.before_date, self.before_condition, self.before_run_ids),
-                (self.after_date, self.after_condition, self.after_run_ids),
-            )
-        )
-        return f"{'; '.join(filter(None, (subject, self.setting)))}\nBefore: {before}\nAfter: {after}"
+        return f"{eye_text(self.after.header)}\nBefore: {_occasion(self.before)}\nAfter: {_occasion(self.after)}"
 
     def as_dict(self) -> dict[str, Json]:
-        fields = asdict(self)
-        del fields["results"]
-        return fields.pop("overall") | fields | {"curve_changed": self.curve_changed}
-
-
-def compare_runs(
-    before: StoredRun, after: StoredRun, day_to_day: DayToDay | None = None, allowed: Collection[str] = ()
-) -> Change:
-    """Two single runs. Without `day_to_day`, the site's or the test's default is used."""
-    variation = day_to_day or DayToDay.of(after.header)
-    return compare(Measurement.of_run(before), Measurement.of_run(after), variation, allowed)
+        found = asdict(self.overall) | eye_fields(self.after.header)
+        for side, each in (("before", self.before), ("after", self.after)):
+            found[f"{side}_id"] = each.main_run.id  # Of repeats, the newest.
+            found[f"{side}_run_ids"] = [run.id for run in each.runs]
+            found[f"{side}_date"] = date_text(each)
+            found[f"{side}_condition"] = each.header.condition
+        return found | {
+            **{name: getattr(self, name) for name in ("sentence", "curve_changed", "notes", "confound")},
+            "bands": list(map(asdict, self.bands)),
+            "shape": self.shape and asdict(self.shape),
+            "lens_replaced": spans_surgery(self.before.main_run, self.after.main_run),
+            "day_to_day": asdict(self.day_to_day),
+        }
 
 
 def compare(
     before: Measurement,
     after: Measurement,
-    day_to_day: DayToDay,
+    day_to_day: DayToDay | None = None,
     allowed: Collection[str] = (),
     with_trials: WithTrials = lambda run: run,
 ) -> Change:
-    """Raises NotComparable. `allowed` are the fields of the comparability key that may differ."""
+    """Raises NotComparable. `allowed` fields of the comparability key may differ. `day_to_day` overrides the site's."""
     if reason := why_not_comparable(before, after, allowed):
         raise reason
     rescored = before.header.procedure_version != after.header.procedure_version
     before, after = at_one_version(before, after, with_trials)
     assert before.result is not None and after.result is not None
-    header, test = after.header, definition_of(after.test)
-    overall = difference_of(test.measure.label, before.result.estimate, after.result.estimate, day_to_day.sd)
+    day_to_day = day_to_day or DayToDay.of(after.header)
+    overall = difference_of(after.result.measure.label, before.result.estimate, after.result.estimate, day_to_day.sd)
     earlier, later = before.result.parts(), after.result.parts()
     bands = [
         difference_of(name, earlier[name].estimate, band.estimate, band.share * day_to_day.sd)
@@ -158,43 +159,36 @@ def compare(
     ]
     curves = [each for each in (before.result, after.result) if isinstance(each, ContrastResult)]
     shape = compare_shapes(*curves) if curves else None
-    confound, lens_replaced = _confound(before, after), spans_surgery(before.main_run, after.main_run)
     notes = [
+        day_to_day.note,
         *(f"Before: {remark}" for remark in repeat_remarks(before.result)),
         *(f"After: {remark}" for remark in repeat_remarks(after.result)),
-        "The lens was replaced between the two." * lens_replaced,
-        confound,
+        "The lens was replaced between the two." * spans_surgery(before.main_run, after.main_run),
+        _confound(before, after),
         "The older version's run was scored again by today's; its issued result stands." * rescored,
-        "Both runs are simulated." * header.simulated,
+        "Both runs are simulated." * after.header.simulated,
     ]
-    return Change(
-        subject=header.subject,
-        eye=header.eye,
-        test=header.test,
-        simulated=header.simulated,
-        setting=setting_of(header),
-        before_id=before.main_run.id,
-        after_id=after.main_run.id,
-        before_run_ids=tuple(run.id for run in before.runs),
-        after_run_ids=tuple(run.id for run in after.runs),
-        before_date=date_text(before),
-        after_date=date_text(after),
-        before_condition=before.header.condition,
-        after_condition=header.condition,
-        sentence=_sentence(test, overall, shape),
-        overall=overall,
-        bands=tuple(bands),
-        shape=shape,
-        lens_replaced=lens_replaced,
-        results=(before.result, after.result),
-        day_to_day=day_to_day,
-        notes=(day_to_day.note, *filter(None, notes)),
-        confound=confound,
-    )
+    return Change(before, after, overall, tuple(bands), shape, day_to_day, tuple(filter(None, notes)))
 
 
-def date_text(measurement: Measurement) -> str | None:
-    return day.isoformat() if (day := measurement.main_run.day) else None
+def eye_text(header: RunHeader) -> str:
+    subject = f"{'SIMULATED subject' if header.simulated else 'Subject'} {header.subject}, eye: {header.eye}"
+    return "; ".join(filter(None, (subject, setting_of(header))))
+
+
+def eye_fields(header: RunHeader) -> dict[str, Json]:
+    fields = {name: getattr(header, name) for name in ("subject", "eye", "test", "simulated")}
+    return fields | {"setting": setting_of(header)}
+
+
+def signed_range(interval: Interval) -> str:
+    return "{:+z.2f} to {:+z.2f}".format(*interval)
+
+
+def _occasion(measurement: Measurement) -> str:
+    condition, ids = measurement.header.condition, [run.id for run in measurement.runs]
+    day = date_text(measurement) or "undated"
+    return f"{day}{f' ({condition})' if condition else ''}, run{'s' * (len(ids) > 1)} {', '.join(ids)}"
 
 
 def spans_surgery(before: StoredRun, after: StoredRun) -> bool:
@@ -218,26 +212,6 @@ def difference_of(name: str, before: Estimate, after: Estimate, day_to_day_sd: f
         before_sd=before.sd,
         after_sd=after.sd,
     )
-
-
-def _trend(test: TestDefinition, found: Difference) -> str | None:
-    return test.measure.course(found.difference) if found.changed else None
-
-
-def _sentence(test: TestDefinition, found: Difference, shape: ShapeChange | None) -> str:
-    # Rounded down, so that a probability just short of the criterion never reads as meeting it.
-    chance = "over 99%" if found.probability > 0.99 else f"{int(100 * found.probability)}%"
-    trend, (low, high) = _trend(test, found), found.interval
-    figures = (
-        f"{found.measure} went from {found.before:z.2f} to {found.after:z.2f} "
-        f"({round(found.after, 2) - round(found.before, 2):+z.2f} log, 95% interval {low:+z.2f} to {high:+z.2f})."
-    )
-    if shape and shape.changed and not trend:
-        return f"{shape.sentence} The area does not show it: {figures}"
-    verdict = f"{test.title} got {trend}" if trend else f"No clear change in {test.title.lower()}"
-    criterion = "" if trend else f"; a change is declared from {CERTAINTY:.0%}"
-    whole = f"{verdict}: {figures} The probability of a {found.direction} is {chance}{criterion}."
-    return f"{whole} {shape.sentence}" if shape else whole
 
 
 def _confound(before: Measurement, after: Measurement) -> str | None:

@@ -5,9 +5,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from ocubench.change.comparable import Counterpart, NotComparable, at_one_version, counterparts
-from ocubench.change.comparison import Change, DayToDay, compare, date_text, spans_surgery
+from ocubench.change.comparable import Counterpart, NotComparable, at_one_version, counterparts, date_text
+from ocubench.change.comparison import Change, DayToDay, compare, spans_surgery
 from ocubench.change.trend import Trend, fit_trend
+from ocubench.definitions import registered
 from ocubench.definitions.repeats import combined, repeat_sets, reportable
 from ocubench.errors import TooLittleData, UsageError
 from ocubench.model.names import counted, setting_of
@@ -29,13 +30,15 @@ class SubjectHistory:
         store: Store,
         subject: str,
         simulated: bool,
-        *,
         allowed: Collection[str] = (),
         day_to_day_sd: float | None = None,
     ) -> None:
         self._store, self._allowed = store, allowed
         self._given = None if day_to_day_sd is None else DayToDay(day_to_day_sd)
-        made = reportable(store.measurements(subject=subject, simulated=simulated))
+        tests = {test.name for test in registered()}  # Another program's test has no measure here.
+        made = reportable(
+            each for each in store.measurements(subject=subject, simulated=simulated) if each.test in tests
+        )
         self._made = [each for each in made if not each.excluded]
         self.excluded = [each for each in made if each.excluded]
         self.visits: dict[str | None, list[Measurement]] = {visit.id: [] for visit in store.visits(subject)}
@@ -52,8 +55,21 @@ class SubjectHistory:
         return next(iter(counterparts(now, [self.visits.get(visit_id, [])], self._allowed)), None)
 
     def compare(self, before: Measurement, after: Measurement) -> Change:
-        variation = self._given or DayToDay.of(after.header)
-        return compare(before, after, variation, self._allowed, self._with_trials)
+        return compare(before, after, self._given, self._allowed, self.with_trials)
+
+    def first_compared(
+        self, now: Measurement, candidates: Sequence[Counterpart]
+    ) -> tuple[Change | None, list[Counterpart]]:
+        """The change since the first candidate that allows it, and the candidates that were passed over."""
+        skipped: list[Counterpart] = []
+        for before, obstacle in candidates:
+            try:
+                if obstacle is None:
+                    return self.compare(before, now), skipped
+            except NotComparable as error:
+                obstacle = error
+            skipped.append(Counterpart(before, obstacle))
+        return None, skipped
 
     def trend(self, now: Measurement) -> Trend:
         """Through this result and the comparable ones of earlier visits, since any surgery."""
@@ -64,21 +80,21 @@ class SubjectHistory:
                     raise obstacle
                 if spans_surgery(other.main_run, now.main_run):
                     raise NotComparable("made before the lens was replaced", "")
-                result = at_one_version(other, now, self._with_trials)[0].result
+                result = at_one_version(other, now, self.with_trials)[0].result
                 if not ((day := other.main_run.day) and result and result.has_interval):
                     raise NotComparable("without a date or an interval", "")
                 results.append((day, result.estimate))
             except NotComparable as error:
                 skipped[error.cause] += 1
         notes = [f"{counted(count, 'visit')} left out: {cause}." for cause, count in skipped.items()]
-        return fit_trend(results, now, self._given or DayToDay.of(now.header), notes)
+        return fit_trend(results, now.header, self._given or DayToDay.of(now.header), notes)
 
     def result_with(self, run: StoredRun) -> Measurement:
         """The run's own result, combined with its repeats."""
         own = _holding(run, self._made) or Measurement.of_run(run)
         return _holding(run, [each for each in self.visits[run.visit_id] if each.test == own.test]) or own
 
-    def _with_trials(self, run: StoredRun) -> StoredRun:
+    def with_trials(self, run: StoredRun) -> StoredRun:
         return self._store.run(run.id)
 
     def since_last_visit(self, run: StoredRun) -> Change:
@@ -89,17 +105,13 @@ class SubjectHistory:
         found = self.earlier(now) or self._sooner(now, visit)
         if not found:
             now, found = own, self._sooner(own, [x for x in self._made if x.main_run.visit_id == run.visit_id])
-        skipped: list[tuple[Measurement, NotComparable]] = []
-        for before, obstacle in found:
-            try:
-                if obstacle is None:
-                    return _with_notes(self.compare(before, now), before, now, skipped, visit)
-            except NotComparable as error:
-                obstacle = error
-            skipped.append((before, obstacle))
+        change, skipped = self.first_compared(now, found)
+        if change:
+            return _with_notes(change, skipped, visit)
         if not skipped:
             raise TooLittleData(f"This eye has no earlier result to compare with run {run.id}. Repeat it.")
         latest, why = skipped[0]
+        assert why is not None
         raise TooLittleData(
             f"Run {run.id} cannot be compared with this eye's result of {date_text(latest) or 'no date'}: "
             f"{why.cause}. {why.remedy}"
@@ -114,15 +126,9 @@ def _holding(run: StoredRun, measurements: Sequence[Measurement]) -> Measurement
     return next((each for each in measurements if run.id in (part.id for part in each.runs)), None)
 
 
-def _with_notes(
-    change: Change,
-    before: Measurement,
-    after: Measurement,
-    skipped: Sequence[tuple[Measurement, NotComparable]],
-    visit: Sequence[Measurement],
-) -> Change:
-    notes = [f"Not compared with {date_text(other) or 'an undated run'}: {why.cause}." for other, why in skipped]
-    notes = list(dict.fromkeys(notes))[:_MOST_SKIPPED_NOTES]
+def _with_notes(change: Change, skipped: Sequence[Counterpart], visit: Sequence[Measurement]) -> Change:
+    before, after = change.before, change.after
+    notes = list(dict.fromkeys(each.note for each in skipped))[:_MOST_SKIPPED_NOTES]
     notes += [
         f"This visit has another result for this eye ({_setting(other)}). For that, name run {other.main_run.id}."
         for other in visit
@@ -168,9 +174,7 @@ def did_change(
     """Compare exactly these two runs; or, without `before_id`, the later one's visit with the visit before."""
     after = store.run(after_id)
     allowed = ["luminance_cd_m2"] * across_luminances + ["procedure"] * across_procedures
-    history = SubjectHistory(
-        store, after.header.subject, after.header.simulated, allowed=allowed, day_to_day_sd=day_to_day_sd
-    )
+    history = SubjectHistory(store, after.header.subject, after.header.simulated, allowed, day_to_day_sd)
     if before_id is None:
         return history.since_last_visit(after)
     return history.compare(Measurement.of_run(store.run(before_id)), Measurement.of_run(after))

@@ -6,14 +6,13 @@ from datetime import date
 
 import numpy as np
 
-from ocubench.change.comparison import DayToDay
+from ocubench.change.comparison import DayToDay, eye_fields, eye_text, signed_range
 from ocubench.definitions import definition_of
 from ocubench.errors import TooLittleData
-from ocubench.model.names import setting_of
 from ocubench.model.result import Z_95, Estimate, Interval
+from ocubench.model.run import RunHeader
 from ocubench.model.subject import YEAR
 from ocubench.model.values import Json
-from ocubench.model.visit import Measurement
 
 MIN_VISITS = 3
 _CURVED = 2.5  # Of the mean squared residual in SDs, past which a straight line is called in question.
@@ -30,11 +29,7 @@ class Point:
 
 @dataclass(frozen=True)
 class Trend:
-    subject: str
-    eye: str
-    test: str
-    simulated: bool
-    setting: str
+    header: RunHeader  # Of the newest result.
     slope_per_year: float
     interval: Interval
     visits: tuple[Point, ...]
@@ -46,27 +41,28 @@ class Trend:
         """Better or worse; None where the interval holds zero."""
         if self.interval[0] <= 0 <= self.interval[1]:
             return None
-        return definition_of(self.test).measure.course(self.slope_per_year)
+        return definition_of(self.header.test).measure.course(self.slope_per_year)
 
     @property
     def sentence(self) -> str:
-        verdict, (low, high) = f"Getting {self.direction}" if self.direction else "No clear trend", self.interval
+        verdict = f"Getting {self.direction}" if self.direction else "No clear trend"
         return (
-            f"{verdict}: {definition_of(self.test).measure.label} {self.slope_per_year:+z.2f} a year (95% interval "
-            f"{low:+z.2f} to {high:+z.2f}), over {len(self.visits)} visits since {self.visits[0].day}."
+            f"{verdict}: {definition_of(self.header.test).measure.label} {self.slope_per_year:+z.2f} a year "
+            f"(95% interval {signed_range(self.interval)}), over {len(self.visits)} visits since {self.visits[0].day}."
         )
 
     @property
     def about(self) -> str:
-        subject = f"{'SIMULATED subject' if self.simulated else 'Subject'} {self.subject}, eye: {self.eye}"
-        return "; ".join(filter(None, (subject, self.setting)))
+        return eye_text(self.header)
 
     def as_dict(self) -> dict[str, Json]:
-        return asdict(self) | {"direction": self.direction, "sentence": self.sentence}
+        fields = asdict(self)
+        del fields["header"]
+        return eye_fields(self.header) | fields | {"direction": self.direction, "sentence": self.sentence}
 
 
 def fit_trend(
-    results: Sequence[tuple[date, Estimate]], newest: Measurement, day_to_day: DayToDay, notes: Sequence[str] = ()
+    results: Sequence[tuple[date, Estimate]], header: RunHeader, day_to_day: DayToDay, notes: Sequence[str] = ()
 ) -> Trend:
     """Weighted least squares. The interval widens where the visits scatter more than their errors explain."""
     days, estimates = zip(*sorted(results), strict=True) if results else ((), ())
@@ -84,19 +80,8 @@ def fit_trend(
     slope, margin = float(line[0]), Z_95 * float(np.sqrt(covariance[0, 0] * max(scatter, 1)))
     if scatter > _CURVED:
         notes = [*notes, "The visits lie further from a straight line than noise explains, so the interval is wider."]
-    header = newest.header
-    return Trend(
-        subject=header.subject,
-        eye=header.eye,
-        test=header.test,
-        simulated=header.simulated,
-        setting=setting_of(header),
-        slope_per_year=slope,
-        interval=(slope - margin, slope + margin),
-        visits=tuple(
-            Point(day.isoformat(), float(at), estimate.value, estimate.interval, float(on_line))
-            for day, at, estimate, on_line in zip(days, years, estimates, fitted, strict=True)
-        ),
-        day_to_day=day_to_day,
-        notes=(day_to_day.note, *notes),
+    visits = tuple(
+        Point(day.isoformat(), float(at), estimate.value, estimate.interval, float(on_line))
+        for day, at, estimate, on_line in zip(days, years, estimates, fitted, strict=True)
     )
+    return Trend(header, slope, (slope - margin, slope + margin), visits, day_to_day, (day_to_day.note, *notes))

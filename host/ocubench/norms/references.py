@@ -4,6 +4,8 @@ import math
 from datetime import datetime
 from typing import Annotated, Literal, Self
 
+import numpy as np
+import scipy  # It loads `special` on first use, so that `runs` stays quick where there is no norm.
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, FiniteFloat, field_serializer, model_validator
 
 from ocubench.model.comparability import Key, key_of, mismatch
@@ -50,26 +52,18 @@ class AgeFit(BaseModel, frozen=True, defer_build=True):
         return self
 
     def expected(self, age_years: float) -> Estimate:
-        from scipy.special import stdtrit  # Only where there is a norm, so that `runs` stays quick.
-
         mean, sd = self._prediction(age_years)
-        margin = float(stdtrit(self.degrees, 0.975)) * sd
+        margin = float(scipy.special.stdtrit(self.degrees, 0.975)) * sd
         return Estimate(mean, (mean - margin, mean + margin))
 
     def percentile(self, value: float, age_years: float) -> float:
-        from scipy.special import stdtr
-
         mean, sd = self._prediction(age_years)
-        return 100 * float(stdtr(self.degrees, (value - mean) / sd))
+        return 100 * float(scipy.special.stdtr(self.degrees, (value - mean) / sd))
 
     def _prediction(self, age_years: float) -> tuple[float, float]:
         """The mean and SD for a new eye, which include the doubt about the fit."""
-        terms = [((age_years - self.centre_years) / 10) ** power for power in range(len(self.coefficients))]
-
-        def dot(row: list[float]) -> float:
-            return sum(term * each for term, each in zip(terms, row, strict=True))
-
-        return dot(self.coefficients), math.sqrt(self.sd**2 + max(dot(list(map(dot, self.covariance))), 0))
+        terms = ((age_years - self.centre_years) / 10) ** np.arange(len(self.coefficients))
+        return float(terms @ self.coefficients), math.sqrt(self.sd**2 + max(terms @ self.covariance @ terms, 0))
 
 
 class AgeNorm(_SiteReference):

@@ -1,13 +1,12 @@
 """What every PDF shares: fonts, escaped text, tables, figures, and the page with its footer and mark."""
 
 from collections.abc import Sequence
-from functools import cache
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING
 from xml.sax.saxutils import escape
 
 import matplotlib
+from matplotlib.figure import Figure
 from reportlab.lib import colors
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
@@ -20,9 +19,6 @@ from reportlab.platypus import Flowable, Image, Paragraph, SimpleDocTemplate, Ta
 from ocubench.report.chinese_font import chinese_font
 from ocubench.report.colours import ACCENT, ALARM, INK, MUTED, RULE
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 REGULAR, BOLD = "DejaVuSans", "DejaVuSans-Bold"
 MARGIN = 18 * mm
 _EDGE = 14 * mm  # Above and below.
@@ -30,38 +26,26 @@ WIDTH = A4[0] - 2 * MARGIN - 12  # In points. The frame pads each side by 6.
 WIDTH_INCHES = WIDTH / inch
 RULE_LINE = (0.3, colors.HexColor(RULE))
 
+# By name: the font, its size, the distance between lines, the space below, and the colour.
 STYLES = {
-    "title": ParagraphStyle("title", fontName=BOLD, fontSize=17, leading=22, spaceAfter=6, textColor=INK),
-    "heading": ParagraphStyle(
-        "heading",
-        fontName=BOLD,
-        fontSize=11.5,
-        leading=15,
-        spaceBefore=7,
-        spaceAfter=2,
-        textColor=ACCENT,
-        keepWithNext=True,
-    ),
-    "body": ParagraphStyle("body", fontName=REGULAR, fontSize=9, leading=12.5, spaceAfter=4, textColor=INK),
-    "warning": ParagraphStyle("warning", fontName=BOLD, fontSize=9, leading=12.5, spaceAfter=4, textColor=ALARM),
-    "note": ParagraphStyle("note", fontName=REGULAR, fontSize=7.5, leading=10, spaceAfter=3, textColor=MUTED),
-    "cell": ParagraphStyle("cell", fontName=REGULAR, fontSize=8.5, leading=11, textColor=INK),
-    "figure": ParagraphStyle("figure", fontName=BOLD, fontSize=10.5, leading=14, textColor=INK),
-    "plain": ParagraphStyle("plain", fontName=REGULAR, fontSize=10, leading=13, spaceAfter=4, textColor=INK),
-    "label": ParagraphStyle("label", fontName=BOLD, fontSize=8.5, leading=11, textColor=INK),
+    "title": (BOLD, 17, 22, 6, INK),
+    "heading": (BOLD, 11.5, 15, 2, ACCENT),
+    "body": (REGULAR, 9, 12.5, 4, INK),
+    "warning": (BOLD, 9, 12.5, 4, ALARM),
+    "note": (REGULAR, 7.5, 10, 3, MUTED),
+    "cell": (REGULAR, 8.5, 11, 0, INK),
+    "figure": (BOLD, 10.5, 14, 0, INK),
+    "plain": (REGULAR, 10, 13, 4, INK),
+    "label": (BOLD, 8.5, 11, 0, INK),
 }
 
-
-@cache
-def _register_fonts() -> None:
-    """PDF's built-in fonts stop at Western European letters. Matplotlib ships ones that go much further."""
-    for name in (REGULAR, BOLD):
-        pdfmetrics.registerFont(TTFont(name, Path(matplotlib.get_data_path(), "fonts", "ttf", f"{name}.ttf")))
+# PDF's built-in fonts stop at Western European letters. Matplotlib ships ones that go much further.
+for font in (REGULAR, BOLD):
+    pdfmetrics.registerFont(TTFont(font, Path(matplotlib.get_data_path(), "fonts", "ttf", f"{font}.ttf")))
 
 
 def text(words: object, style: str = "body", colour: str | None = None) -> Paragraph:
     """A paragraph in one of STYLES. Markup in the words prints as it was typed."""
-    _register_fonts()
     known, words = pdfmetrics.getFont(REGULAR).face.charToGlyph, str(words)
     lacking = frozenset(each for each in words if each != "\n" and ord(each) not in known)
     chinese, in_chinese = chinese_font(lacking) if lacking else ("", "")
@@ -72,8 +56,14 @@ def text(words: object, style: str = "body", colour: str | None = None) -> Parag
         # A name in empty boxes would fit anybody, so the characters of other scripts print as their numbers.
         return f"[U+{ord(character):04X}]" if character in lacking else escape(character).replace("\n", "<br/>")
 
-    changes = ({"textColor": colour} if colour else {}) | ({"wordWrap": "CJK"} if in_chinese else {})
-    return Paragraph("".join(map(printed, words)), ParagraphStyle(style, STYLES[style], **changes))
+    font, size, leading, below, usual = STYLES[style]
+    look = ParagraphStyle(
+        style, fontName=font, fontSize=size, leading=leading, spaceAfter=below, textColor=colour or usual
+    )
+    look.wordWrap = "CJK" if in_chinese else None
+    if style == "heading":
+        look.spaceBefore, look.keepWithNext = 7, True
+    return Paragraph("".join(map(printed, words)), look)
 
 
 def table(
@@ -101,7 +91,7 @@ def table(
     return Table(cells, colWidths=widths, style=style, repeatRows=int(header), hAlign="LEFT", spaceAfter=6)
 
 
-def picture(figure: "Figure", dpi: int = 200) -> Image:
+def picture(figure: Figure, dpi: int = 200) -> Image:
     """A figure at its own size. WIDTH_INCHES fills the page."""
     png = BytesIO()
     figure.savefig(png, format="png", dpi=dpi)
@@ -112,7 +102,6 @@ def picture(figure: "Figure", dpi: int = 200) -> Image:
 
 def document(story: Sequence[Flowable], title: str, footer: str, simulated: bool, running_head: str = "") -> bytes:
     """A4 pages with a footer, and the `running_head` from the second on. A simulated document says so on each."""
-    _register_fonts()
 
     class Page(Canvas):
         def showPage(self) -> None:

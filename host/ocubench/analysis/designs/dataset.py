@@ -14,7 +14,8 @@ from ocubench.analysis.designs.redcap import Field, dictionary, variable_name
 from ocubench.analysis.sample import pairing
 from ocubench.analysis.sample.arms import Arms, read_arms
 from ocubench.analysis.sample.loading import Reader, Source
-from ocubench.analysis.sample.selection import kinds_of, procedure_of, sift, unusable
+from ocubench.analysis.sample.selection import procedure_of, sift, unusable
+from ocubench.change.comparable import kinds_of
 from ocubench.definitions import RunTest, definition_of, registered
 from ocubench.errors import TooLittleData
 from ocubench.model import values

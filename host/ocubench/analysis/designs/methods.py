@@ -14,8 +14,9 @@ from ocubench.analysis.result import AnalysisResult
 from ocubench.analysis.sample import pairing
 from ocubench.analysis.sample.loading import Reader, Source
 from ocubench.analysis.sample.sample import MIN_PAIRS, Sample
-from ocubench.analysis.sample.selection import Selection, asked_for, kinds_of, left_out_text, procedure_of
+from ocubench.analysis.sample.selection import Selection, asked_for, left_out_text, procedure_of
 from ocubench.analysis.statistics import repeats
+from ocubench.change.comparable import kinds_of
 from ocubench.errors import TooLittleData, UsageError
 from ocubench.model.comparability import key_of, mismatch
 from ocubench.model.run import IMPORTED, StoredRun

@@ -13,7 +13,8 @@ from ocubench.analysis.analyses.frames import require_spread
 from ocubench.analysis.sample.loading import Source, load
 from ocubench.analysis.sample.measures import value_of
 from ocubench.analysis.sample.sample import Sample
-from ocubench.analysis.sample.selection import kinds_of, left_out_text
+from ocubench.analysis.sample.selection import left_out_text
+from ocubench.change.comparable import kinds_of
 from ocubench.errors import TooLittleData, UsageError
 from ocubench.model.comparability import key_of
 from ocubench.model.names import LENS_NAMES, setting_of

@@ -14,13 +14,13 @@ from ocubench.analysis.sample.measures import can_rescore, reports, sd_of, value
 from ocubench.analysis.sample.pairing import Pair
 from ocubench.analysis.sample.selection import (
     Selection,
-    kinds_of,
     left_out_text,
     luminance_text,
     procedure_of,
     select,
     sift,
 )
+from ocubench.change.comparable import kinds_of
 from ocubench.change.comparison import spans_surgery
 from ocubench.definitions import definition_of
 from ocubench.errors import TooLittleData, UsageError

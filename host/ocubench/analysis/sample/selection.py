@@ -3,7 +3,7 @@
 import math
 import shlex
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -14,7 +14,7 @@ from ocubench.change.comparison import spans_surgery
 from ocubench.definitions import RunTest, definition_of
 from ocubench.errors import TooLittleData, UsageError, one_of
 from ocubench.model import values
-from ocubench.model.comparability import Key, Mismatch, key_of, matches, mismatch, same_luminance
+from ocubench.model.comparability import Mismatch, key_of, matches, mismatch, same_luminance
 from ocubench.model.run import OTHER_APPARATUS, StoredRun
 from ocubench.model.values import Json
 
@@ -137,17 +137,6 @@ def _operated_or_not(runs: list[StoredRun], asked: Selection, left_out: Counter[
     keep_operated = asked.surgery == "yes" if asked.surgery else len(operated) >= _SURGICAL_SHARE * len(returning)
     why = "of eyes without surgery (--surgery no)" if keep_operated else "of eyes operated on (--surgery yes)"
     return sift(runs, left_out, lambda run: None if (eye_of(run) in operated) == keep_operated else why)
-
-
-def kinds_of(runs: Iterable[StoredRun], allowed: Collection[str] = ()) -> list[list[StoredRun]]:
-    """The sets of runs that may be pooled, if the `allowed` fields of their keys may differ."""
-    kinds: dict[Key, list[StoredRun]] = {}
-    kind_of: dict[Key, Key] = {}
-    for run in runs:
-        if (key := key_of(run.header)) not in kind_of:
-            kind_of[key] = next((kind for kind in kinds if not mismatch(kind, key, allowed)), key)
-        kinds.setdefault(kind_of[key], []).append(run)
-    return list(kinds.values())
 
 
 def select(runs: Sequence[StoredRun], asked: Selection) -> tuple[dict[str, list[StoredRun]], Counter[str]]:

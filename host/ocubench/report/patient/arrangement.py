@@ -15,7 +15,6 @@ _MAY_DIFFER = ("binocular", "procedure_version")  # Each eye's line names its ow
 def sections_of(made: Sequence[Measurement]) -> list[Section]:
     """A failed or excluded attempt is shown only if the eye has nothing better. An excluded one makes no section."""
     tests = [definition.name for definition in registered()]
-    made = [each for each in made if each.test in tests]
     usable = [each for each in made if each.reliable and not each.excluded]
     others = sorted((each for each in reversed(made) if each not in usable), key=lambda each: each.excluded)
     sections: list[Section] = []

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from ocubench.change import Change, DayToDay, NotComparable, SubjectHistory
-from ocubench.change.comparable import Counterpart, why_not_comparable
-from ocubench.change.comparison import date_text, difference_of
+from ocubench.change import Change, DayToDay, SubjectHistory
+from ocubench.change.comparable import date_text, why_not_comparable
+from ocubench.change.comparison import difference_of, signed_range
 from ocubench.definitions.formatter import ResultText, describe, further_remarks
 from ocubench.errors import TooLittleData
 from ocubench.model.names import EYE_NAMES
@@ -43,6 +43,18 @@ class EyeLine:
     last_visit: Since | None = None
 
 
+@dataclass(frozen=True)
+class ResultRow:
+    """One test under one setting and condition, by eye."""
+
+    name: str
+    test: str  # Its title.
+    setting: str
+    cells: dict[str, EyeLine]
+    worse_eye: str | None
+    between_eyes: str | None
+
+
 def eye_line(history: SubjectHistory, now: Measurement, baseline_id: str | None) -> tuple[EyeLine, Measurement | None]:
     """With the baseline's result. Without a baseline visit, that is the first that may be compared."""
     finding = describe(now)
@@ -52,22 +64,18 @@ def eye_line(history: SubjectHistory, now: Measurement, baseline_id: str | None)
     if now.result is None or not now.reliable:
         return EyeLine(finding, finding.remarks), None
 
-    earlier = history.earlier(now)
-    last, passed_over = _first_compared(history, earlier, now)
-    if chosen := baseline_id and history.in_visit(now, baseline_id):
-        baseline, refused = _first_compared(history, [chosen], now)
-        passed_over = refused + passed_over
-    else:
-        baseline = None
-    notes = list(dict.fromkeys(passed_over))[:_MOST_UNCOMPARED]
-    if baseline is None and (baseline := _first_compared(history, earlier[::-1], now)[0]) and baseline_id:
+    earlier, chosen = history.earlier(now), baseline_id and history.in_visit(now, baseline_id)
+    last, passed_over = history.first_compared(now, earlier)
+    baseline, refused = history.first_compared(now, [chosen] if chosen else [])
+    notes = list(dict.fromkeys(each.note for each in (*refused, *passed_over)))[:_MOST_UNCOMPARED]
+    if baseline is None and (baseline := history.first_compared(now, earlier[::-1])[0]) and baseline_id:
         notes.append("The baseline visit has no such result to compare with, so this eye's first one serves.")
-    if last and baseline and last[0].id == baseline[0].id:
+    if last and baseline and last.before.id == baseline.before.id:
         last = None
-    changes = [change for _, change in filter(None, (baseline, last))]
+    changes = [change for change in (baseline, last) if change]
     remarks = [*further_remarks(now.result, now.main_run), *_notes_on(changes), *_trend(history, now), *notes]
-    since = (found and _since(*found) for found in (baseline, last))
-    return EyeLine(finding, remarks, standing_of(now), *since), baseline and baseline[0]
+    since = (_since(change) if change else None for change in (baseline, last))
+    return EyeLine(finding, remarks, standing_of(now), *since), baseline.before if baseline else None
 
 
 def exclusion_of(measurement: Measurement) -> str:
@@ -88,34 +96,19 @@ def worse_eye(right: Measurement | None, left: Measurement | None) -> tuple[str,
         return None
     eye, other = ("left", "right") if measure.course(found.difference) == "worse" else ("right", "left")
     low, high = sorted(map(abs, found.interval))
-    size = f"{abs(round(found.after, 2) - round(found.before, 2)):.2f} log ({low:.2f} to {high:.2f})"
+    size = f"{abs(found.as_printed):.2f} log ({low:.2f} to {high:.2f})"
     return eye, f"The {EYE_NAMES[eye].lower()} is clearly worse than the {other}, by {size}."
 
 
-def _first_compared(
-    history: SubjectHistory, candidates: Sequence[Counterpart], now: Measurement
-) -> tuple[tuple[Measurement, Change] | None, list[str]]:
-    """And why each one before it was passed over."""
-    passed_over: list[str] = []
-    for other, obstacle in candidates:
-        try:
-            if obstacle:
-                raise obstacle
-            return (other, history.compare(other, now)), passed_over
-        except NotComparable as reason:
-            passed_over.append(f"Not compared with {date_text(other) or 'an undated result'}: {reason.cause}.")
-    return None, passed_over
-
-
-def _since(before: Measurement, change: Change) -> Since:
+def _since(change: Change) -> Since:
     found, shape_changed = change.overall, bool(change.curve_changed)
     unchanged = "the curve changed shape" if shape_changed else "no clear change"
     return Since(
-        day=change.before_date or "undated",
-        condition=before.header.condition,
+        day=date_text(change.before) or "undated",
+        condition=change.before.header.condition,
         was=f"{found.before:z.2f}",
-        size=f"{round(found.after, 2) - round(found.before, 2):+z.2f}",
-        interval="{:+z.2f} to {:+z.2f}".format(*found.interval),
+        size=f"{found.as_printed:+z.2f}",
+        interval=signed_range(found.interval),
         verdict=f"changed, {change.trend} now" if change.changed else unchanged,
         course=change.trend,
         shape_changed=shape_changed,
@@ -128,7 +121,7 @@ def _notes_on(changes: Sequence[Change]) -> list[str]:
         found = [change.shape.sentence if change.shape and change.shape.changed else None]
         found += [change.confound if change.changed or change.curve_changed else None]
         for note in filter(None, found):
-            notes.setdefault(note, f"Against {change.before_date}: {note[0].lower()}{note[1:]}")
+            notes.setdefault(note, f"Against {date_text(change.before)}: {note[0].lower()}{note[1:]}")
     return list(notes.values())
 
 

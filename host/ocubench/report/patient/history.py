@@ -2,16 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
+from ocubench.change import SubjectHistory
+from ocubench.change.comparable import kinds_of
 from ocubench.definitions import definition_of, registered, scoring
-from ocubench.definitions.repeats import combined, repeat_sets, reportable
 from ocubench.model.chart import Axis, Chart
-from ocubench.model.comparability import key_of, mismatch
 from ocubench.model.names import EYE_NAMES, setting_of
 from ocubench.model.result import Estimate
-from ocubench.model.run import StoredRun
 from ocubench.model.visit import Measurement, Visit
 from ocubench.store import Store
 
@@ -24,51 +23,30 @@ _LEAST_RANGE = 0.6  # In log units. A closer view would make noise look like cha
 
 def history_charts(store: Store, visit: Visit, baseline_id: str | None = None) -> list[dict]:
     """All visits of this one's kind, simulated or not. Without a baseline visit, it is each eye's first result."""
-    return _charts(_series(store, visit, [each.id for each in store.visits(visit.subject)]), baseline_id)
+    history = SubjectHistory(store, visit.subject, visit.simulated)
+    return _charts(_series(history, history.visits), baseline_id)
 
 
-def report_history(store: Store, visit: Visit, baseline_id: str | None = None) -> list[dict]:
+def report_history(history: SubjectHistory, visit_id: str, baseline_id: str | None = None) -> list[dict]:
     """For a visit's report: up to that visit, and only what was measured both then and before."""
-    order = [each.id for each in store.visits(visit.subject)]
-    so_far = order[: order.index(visit.id) + 1]
-    found = [(series, {each.main_run.visit_id for each in series}) for series in _series(store, visit, so_far)]
-    repeated = [series for series, visits in found if visit.id in visits and len(visits) > 1]
+    order = list(history.visits)
+    so_far = order[: order.index(visit_id) + 1]
+    found = [(series, {each.main_run.visit_id for each in series}) for series in _series(history, so_far)]
+    repeated = [series for series, visits in found if visit_id in visits and len(visits) > 1]
     return _charts(repeated, baseline_id if baseline_id in so_far else None)
 
 
-def _series(store: Store, visit: Visit, visit_ids: Collection[str]) -> list[Series]:
-    """Results that may be compared, oldest first, with an eye's repeats combined."""
-    made = reportable(store.measurements(subject=visit.subject, simulated=visit.simulated))
-    usable = [each for each in made if each.main_run.visit_id in visit_ids and _can_be_plotted(each)]
-
-    def with_trials(run: StoredRun) -> StoredRun:
-        return store.run(run.id)
-
+def _series(history: SubjectHistory, visit_ids: Iterable[str | None]) -> list[Series]:
+    """Results that may be compared, oldest first."""
+    made = [each for visit_id in visit_ids for each in history.visits[visit_id] if each.reliable and each.main_run.day]
     found = []
-    for alike in _grouped(usable, ("binocular", "procedure_version")):
+    for alike in kinds_of(made, ("binocular", "procedure_version")):
         if len({each.header.procedure_version for each in alike}) > 1:
-            alike = list(filter(_can_be_plotted, (scoring.renewed(each, with_trials) for each in alike)))
-        for series in _grouped([combined(repeats) for repeats in repeat_sets(alike)], ("binocular",)):
+            alike = [scoring.renewed(each, history.with_trials) for each in alike]
+        for series in kinds_of((each for each in alike if each.reliable), ("binocular",)):
             found += _by_condition(series)
     tests = [definition.name for definition in registered()]
     return sorted(found, key=lambda series: tests.index(series[0].test))
-
-
-def _can_be_plotted(measurement: Measurement) -> bool:
-    """A result of a test that is not registered here has no measure."""
-    usable = measurement.reliable and not measurement.excluded
-    return usable and measurement.main_run.day is not None and hasattr(measurement.result, "measure")
-
-
-def _grouped(measurements: Sequence[Measurement], may_differ: Collection[str]) -> list[Series]:
-    groups: list[Series] = []
-    for measurement in measurements:
-        key = key_of(measurement.header)
-        if group := next((each for each in groups if not mismatch(key_of(each[0].header), key, may_differ)), None):
-            group.append(measurement)
-        else:
-            groups.append([measurement])
-    return groups
 
 
 def _by_condition(series: Series) -> list[Series]:

@@ -11,8 +11,8 @@ from ocubench.errors import UsageError
 from ocubench.files import written_whole
 from ocubench.report import pdf
 from ocubench.report.patient.drawing import TONES, draw
-from ocubench.report.patient.eye_line import EyeLine, Since
-from ocubench.report.patient.summary import ResultRow, Summary
+from ocubench.report.patient.eye_line import EyeLine, ResultRow, Since
+from ocubench.report.patient.summary import Summary
 
 _CHART_HEIGHT = 130
 _NO_PADDING = [(f"{side}PADDING", (0, 0), (-1, -1), 0) for side in ("LEFT", "RIGHT")]

@@ -1,27 +1,34 @@
 """A few sentences for the patient. They describe, and never diagnose."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from ocubench.catalogue import ENGLISH, Phrase, entries
-from ocubench.report.patient.eye_line import EyeLine
+from ocubench.model.names import EYE_NAMES
+from ocubench.report.patient.eye_line import ResultRow
 
 
-def eye_sentences(lines: Mapping[str, Sequence[EyeLine]], worse_in: set[str]) -> list[list[Phrase]]:
-    """Some for each test. `lines` are one eye's; in the tests `worse_in`, it is clearly worse than its fellow."""
-    by_test = [list(_of_test(test, own, test in worse_in)) for test, own in lines.items()]
-    # A test from another package may have no words for patients.
-    return [phrases for phrases in by_test if phrases[0].code in entries(ENGLISH)]
+def plain_words(rows: Sequence[ResultRow], language: str) -> list[str]:
+    """A heading, a paragraph for each eye with a point for each test, and a closing."""
+    paragraphs = [Phrase("patient.heading").worded(language)]
+    for eye in EYE_NAMES:
+        tests = dict.fromkeys(row.name for row in rows if eye in row.cells)
+        # A test from another package may have no words for patients.
+        by_test = [list(_of_test(test, rows, eye)) for test in tests if f"patient.{test}.no_result" in entries(ENGLISH)]
+        if listed := ["• " + " ".join(phrase.worded(language) for phrase in phrases) for phrases in by_test]:
+            paragraphs.append("\n".join([Phrase(f"patient.eye.{eye}").worded(language), *listed]))
+    return [*paragraphs, Phrase("patient.closing").worded(language)]
 
 
-def _of_test(test: str, lines: Sequence[EyeLine], worse_than_fellow: bool) -> Iterator[Phrase]:
+def _of_test(test: str, rows: Sequence[ResultRow], eye: str) -> Iterator[Phrase]:
     """Of several settings, the one with most to say."""
+    lines = [row.cells[eye] for row in rows if row.name == test and eye in row.cells]
     if not (usable := [line for line in lines if line.standing]):
         yield Phrase(f"patient.{test}.no_result")
         return
     places = {line.standing.place for line in usable if line.standing}
     place = next((each for each in ("worse", "within", "better") if each in places), "no_norm")
     yield Phrase(f"patient.{test}.{place}")
-    if worse_than_fellow:
+    if any(row.name == test and row.worse_eye == eye for row in rows):
         yield Phrase("patient.worse_than_fellow")
     if compared := [since for line in usable for since in (line.baseline, line.last_visit) if since]:
         since = max(compared, key=lambda each: (each.course == "worse", bool(each.course), each.shape_changed))

@@ -6,7 +6,7 @@ from datetime import date
 
 from ocubench.apparatus.screen import advice
 from ocubench.calibration import clearance
-from ocubench.catalogue import ENGLISH, Phrase, languages
+from ocubench.catalogue import ENGLISH, languages
 from ocubench.change import DayToDay, SubjectHistory
 from ocubench.definitions import definition_of, registered
 from ocubench.errors import OcubenchError, UsageError
@@ -15,22 +15,10 @@ from ocubench.model.run import OWN_APPARATUS, SCREEN, SCREEN_PORT, RunHeader, St
 from ocubench.model.values import Json
 from ocubench.model.visit import Measurement, Visit
 from ocubench.report.patient.arrangement import Section, first_of, labels_of, sections_of
-from ocubench.report.patient.eye_line import EyeLine, exclusion_of, eye_line, worse_eye
+from ocubench.report.patient.eye_line import EyeLine, ResultRow, exclusion_of, eye_line, worse_eye
 from ocubench.report.patient.history import report_history
-from ocubench.report.patient.plain_words import eye_sentences
+from ocubench.report.patient.plain_words import plain_words
 from ocubench.store import Store
-
-
-@dataclass(frozen=True)
-class ResultRow:
-    """One test under one setting and condition, by eye."""
-
-    name: str
-    test: str  # Its title.
-    setting: str
-    cells: dict[str, EyeLine]
-    worse_eye: str | None
-    between_eyes: str | None
 
 
 @dataclass(frozen=True)
@@ -115,10 +103,10 @@ def summarise_visit(store: Store, visit: Visit, baseline_id: str | None = None, 
         rows=rows,
         excluded=[_excluded_text(each) for each in excluded if each not in shown],
         charts=_charts([each for each in counted if each.reliable], [base for _, base in lines.values() if base]),
-        history=report_history(store, visit, baseline_id),
+        history=report_history(history, visit.id, baseline_id),
         instruments=list(dict.fromkeys(_instrument(store, run) for run in used)),
         notes=_meaning_of_changed([each for each in shown if lines[each.id][0].baseline]),
-        plain_words={each: _plain_words(rows, each) for each in (language, ENGLISH) if each and each in languages()},
+        plain_words={each: plain_words(rows, each) for each in (language, ENGLISH) if each and each in languages()},
         run_ids=[run.id for run in used],
         visit_id=visit.id,
     )
@@ -160,19 +148,6 @@ def _meaning_of_changed(compared: Sequence[Measurement]) -> list[str]:
         "Ranges beside a figure are 95% intervals. “Changed” means by more than the test's noise and an eye's usual "
         f"variation from day to day (SD of {listed})."
     ]
-
-
-def _plain_words(rows: Sequence[ResultRow], language: str) -> list[str]:
-    paragraphs = [Phrase("patient.heading").worded(language)]
-    for eye in EYE_NAMES:
-        lines: dict[str, list[EyeLine]] = {}
-        for row in rows:
-            if eye in row.cells:
-                lines.setdefault(row.name, []).append(row.cells[eye])
-        if sentences := eye_sentences(lines, {row.name for row in rows if row.worse_eye == eye}):
-            listed = ["• " + " ".join(phrase.worded(language) for phrase in of_test) for of_test in sentences]
-            paragraphs.append("\n".join([Phrase(f"patient.eye.{eye}").worded(language), *listed]))
-    return [*paragraphs, Phrase("patient.closing").worded(language)]
 
 
 def _charts(usable: Sequence[Measurement], baselines: Sequence[Measurement]) -> list[dict]:
