@@ -18,6 +18,7 @@ from ocubench.model.values import Json
 from ocubench.store import Store
 from ocubench.store.database import IN_MEMORY, default_path
 from ocubench.store.exchange import Hints, MergeReport, StagedFile, export_csv, merge_all, open_data
+from ocubench.tables.layout import some_of
 
 commands = typer.Typer()
 _SKIP = (
@@ -93,19 +94,13 @@ def import_(
 ) -> None:
     """Add the runs of files. Each may be an export, another instrument's trials or results, or another site's store."""
     headings = _pairs("--column", columns, "'Patient ID=subject'", at_last_sign=True)
-    hints = Hints(
-        instrument,
-        alternatives,
-        headings,
-        _pairs("--set", constants, "eye=both"),
-        _pairs("--where", only, "group=control"),
-    )
+    values, wanted = _pairs("--set", constants, "eye=both"), _pairs("--where", only, "group=control")
+    hints = Hints(instrument, alternatives, headings, values, wanted)
     # The files are read first, so that a bad one creates no store. Nor does a dry run.
     nowhere = dry_run and not (store or default_path()).expanduser().exists()
     with terminal(stderr=True).status("Importing"), ExitStack() as opened:
         stated = spelling.stated(decimal, dates, encoding, sheet)
         sources = [opened.enter_context(open_data(file, stated, hints)) for file in files]
-        readings = [_reading(source, dry_run) for source in sources]
         reports = merge_all(
             opened.enter_context(Store(IN_MEMORY if nowhere else store)),
             sources,
@@ -115,32 +110,25 @@ def import_(
             skip_conflicts=skip_conflicts,
             dry_run=dry_run,
         )
-    each_file = list(zip(files, reports, readings, strict=True))
+        first_rows = [source.first_rows() if dry_run and isinstance(source, StagedFile) else [] for source in sources]
+    each_file = list(zip(files, reports, first_rows, strict=True))
     refused = [] if skip_conflicts else [(file, report) for file, report, _ in each_file if report.conflicts]
     if as_json:
-        found = [{"file": str(file), **vars(report), **reading} for file, report, reading in each_file]
+        found = [{"file": str(file), **vars(report), "first_rows": rows} for file, report, rows in each_file]
         print_json(found[0] if len(found) == 1 else _totals(found) | {"files": found})
-    for file, report, reading in [] if as_json else each_file:
-        lines = [f"Conflict: {conflict}." for conflict in report.conflicts] + (
-            [] if refused else _summary(report, **reading)
-        )
-        print("\n".join([f"{file}:"] * (len(files) > 1) + lines))
+    for file, report, rows in [] if as_json else each_file:
+        conflicts = [f"Conflict: {conflict}." for conflict in report.conflicts]
+        summary = [] if refused else [*_summary(report), *_table(rows)]
+        print("\n".join([f"{file}:"] * (len(files) > 1) + conflicts + summary))
     if refused:
         file, report = refused[0]
-        understood = readings[files.index(file)]["understood"].values()
+        understood = report.understood.values()
         unlabelled = bool(understood) and "condition" not in understood and not report.id_conflicts
         apart = _OWN_RUNS if len(files) > 1 else _OWN_CONDITION * unlabelled
         raise OcubenchError(
             f"{file} has {counted(len(report.conflicts), 'conflict')} with the store, so nothing was imported. "
             f"The first: {report.conflicts[0]}. {_id_remedy(report) or _SKIP}{apart}"
         )
-
-
-def _reading(source: Store, with_rows: bool) -> dict[str, Json]:
-    if not isinstance(source, StagedFile):
-        return {"understood": {}, "ignored_columns": [], "notes": [], "first_rows": []}
-    found = {"understood": source.understood, "ignored_columns": source.ignored_columns, "notes": source.notes}
-    return found | {"first_rows": source.first_rows() if with_rows else []}
 
 
 def _totals(found: Sequence[dict[str, Json]]) -> dict[str, Json]:
@@ -168,16 +156,10 @@ def _pairs(option: str, typed: list[str] | None, example: str, at_last_sign: boo
     return pairs
 
 
-def _summary(
-    report: MergeReport,
-    understood: dict[str, str],
-    ignored_columns: list[str],
-    notes: list[str],
-    first_rows: list[dict[str, Json]],
-) -> list[str]:
+def _summary(report: MergeReport) -> list[str]:
     read_as = [
         heading if heading == column else f"{heading} as {column.replace('@', ' of eye ')}"
-        for heading, column in understood.items()
+        for heading, column in report.understood.items()
     ]
     facts = [
         (True, f"{'Added' if report.written else 'Would add'} {counted(report.added, 'run')}; "
@@ -186,16 +168,17 @@ def _summary(
         (report.erased, f"Left out {counted(report.erased, 'run')} of subjects who were erased: "
                         f"{_some(report.erased_subjects)}. Anybody else with such an ID needs another in the file."),
         (report.undated, f"Without a date, and so in no change or trend: {counted(report.undated, 'run')}."),
-        (report.undated and ignored_columns, "If a column has the date, import again with --column 'HEADING=date'."),
+        (report.undated and report.ignored_columns,
+         "If a column has the date, import again with --column 'HEADING=date'."),
         (report.shared_subjects, f"Taken for the same people as in the store: {_some(report.shared_subjects)}."),
         (report.erased_at_source, f"Erased there, and so here too: {_some(report.erased_at_source)}."),
         (report.subject_changes, f"News of known subjects: {counted(report.subject_changes, 'change')}."),
         (report.corrected_twice, f"Corrected in both, and the later stands: {_some(report.corrected_twice)}."),
         (report.id_conflicts, _id_remedy(report)),
-        (understood, f"Understood: {', '.join(read_as)}."),
-        (ignored_columns, f"Columns not used: {_some(ignored_columns, 40)}."),
+        (report.understood, f"Understood: {', '.join(read_as)}."),
+        (report.ignored_columns, f"Columns not used: {_some(report.ignored_columns, 40)}."),
     ]  # fmt: skip
-    return [*(line for applies, line in facts if applies), *notes, *_table(first_rows)]
+    return [*(line for applies, line in facts if applies), *report.notes]
 
 
 def _table(rows: list[dict[str, Json]]) -> list[str]:
@@ -205,4 +188,4 @@ def _table(rows: list[dict[str, Json]]) -> list[str]:
 
 
 def _some(names: list[str], shown: int = 10) -> str:
-    return ", ".join(map(repr, names[:shown])) + (f" and {len(names) - shown:,} more" if len(names) > shown else "")
+    return some_of(list(map(repr, names)), shown)

@@ -21,7 +21,7 @@ def readings(text: str) -> dict[str, datetime]:
     """What the text means under each order of day and month that fits it."""
     match = None
     if not _ISO.match(text):  # An export's dates are ISO, and searching each for other spellings would be slow.
-        text = _PSYCHOPY.sub(_from_psychopy, text.strip())
+        text = _PSYCHOPY.sub(lambda found: "{}-{}-{} {}:{}:{}".format(*found.groups("00")), text.strip())
         match = _YEAR_LAST.search(text)
     if match:
         first, mark, second, year = match.groups()
@@ -42,11 +42,6 @@ def parse_moment(text: str) -> datetime:
         problem = "could be read day first or month first" if found else "is not a date"
         raise UsageError(f"{text[:40]!r} {problem}. Write it as year-month-day, such as 2026-03-14.")
     return found.pop()
-
-
-def _from_psychopy(match: re.Match[str]) -> str:
-    year, month, day, hour, minute, second = match.groups()
-    return f"{year}-{month}-{day} {hour}:{minute}:{second or '00'}"
 
 
 def _parse(text: str) -> datetime | None:

@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, zip_longest
 
@@ -19,6 +19,11 @@ class MissingColumn(OcubenchError):
 def fold(name: str) -> str:
     """`Luminance (cd/m²)` and `luminance_cd_m2` are the same name."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def some_of(items: Sequence[object], shown: int = 10) -> str:
+    """The start of a list, for a message."""
+    return ", ".join(map(str, items[:shown])) + (f" and {len(items) - shown:,} more" if len(items) > shown else "")
 
 
 class Names:
@@ -100,14 +105,10 @@ def find_layout(rows: Sequence[list[str]], names: Names, required: Sequence[str]
     return max(found, key=lambda layout: layout.rank(required))
 
 
-def _last_named(last: str, top: str) -> str:
-    return top or last
-
-
 def _joined(upper: list[str], lower: list[str], names: Names) -> list[str]:
     """A header of two rows. A group's name, such as an eye, stands over its first column or over all of them."""
     pairs = list(zip_longest(upper, lower, fillvalue=""))
-    groups = accumulate([top.strip() for top, _ in pairs], _last_named)
+    groups: Iterator[str] = accumulate([top.strip() for top, _ in pairs], lambda last, top: top or last)
     joined = []
     for group, (top, bottom) in zip(groups, pairs, strict=True):
         both = f"{group} {bottom}"

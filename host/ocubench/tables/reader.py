@@ -68,10 +68,9 @@ class Table:
         self._only = {self._position_of(heading): cell for heading, cell in (only or {}).items()}
         for heading in headings or ():
             self._position_of(heading)
-        self.headings = {column: self.header[at] for column, at in layout.positions.items()}
-        if twice := [name for name in self._constants if name in layout.known.values()]:
-            raise UsageError(f"{self.path} has its own column {self.headings[twice[0]]}. Leave that option out.")
-        self.headings = {column: text for column, text in self.headings.items() if column not in self._constants}
+        if twice := [self.header[at] for at, name in layout.known.items() if name in self._constants]:
+            raise UsageError(f"{self.path} has its own column {twice[0]}. Leave that option out.")
+        self.headings = {name: self.header[at] for name, at in layout.positions.items() if name not in self._constants}
         # Constants follow the row's own cells.
         self.positions = layout.positions | {name: at - len(self._constants) for at, name in enumerate(self._constants)}
         self.rows_left_out = 0  # By `only`.

@@ -1,4 +1,4 @@
-"""One row of a table. Each getter insists on a value, and has an `optional_` twin that gives None for an empty cell."""
+"""One row of a table. A getter insists on a value, and its `optional_` twin gives None for an empty cell."""
 
 import re
 import unicodedata
@@ -100,9 +100,6 @@ class Row:
             )
         return None if number is None else int(number)
 
-    def moment(self, column: str) -> datetime:
-        return self.optional_moment(column) or self._missing(column)
-
     def optional_moment(self, column: str) -> datetime | None:
         return self._value(DATE, column)
 
@@ -120,7 +117,7 @@ class Row:
         raise self.error(f"{self.heading(column)} {self.cell(column)[:40]!r} is not known. Write {known}.")
 
     def _value(self, kind: Kind, column: str) -> Any:
-        if (position := self.positions.get(column)) is None or not (cell := self.cells[position].strip()):
+        if not (cell := self.cell(column)):
             return None
         try:
             return self._read(kind, column, cell)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, ParseError
 from zlib import error as ZlibError
 
@@ -54,22 +54,12 @@ class Sheet:
                 cells[left:right] = [value] * (right - left)
 
 
-class Book(Protocol):
-    sheet_names: list[str]
-
-    def top(self, name: str, count: int) -> list[list[Cell]]: ...
-
-    def sheet(self, name: str) -> Sheet: ...
-
-    def close(self) -> None: ...
-
-
 @contextmanager
-def opened(path: Path) -> Iterator[Book]:
+def opened(path: Path) -> Iterator["Book"]:
     kind = _OpenXml if path.suffix.lower() in (".xlsx", ".xlsm") else _OtherFormat
     try:
         # openpyxl warns of each feature that it would lose in saving.
-        with warnings.catch_warnings(action="ignore"), closing(kind(path)) as book:
+        with warnings.catch_warnings(action="ignore"), closing((book := kind(path)).file):
             yield book
     except OcubenchError:
         raise
@@ -101,25 +91,17 @@ class _OpenXml:
         for part in self._sizes:
             if part.endswith(".xml") and "/worksheets/" not in part and "pivotCache" not in part:
                 self._require_small(part)
-        self._book = openpyxl.load_workbook(path, read_only=True, keep_links=False)
-        self.sheet_names = [sheet.title for sheet in self._book.worksheets]
-
-    def close(self) -> None:
-        self._book.close()
-
-    def top(self, name: str, count: int) -> list[list[Cell]]:
-        return self._read(name, count).rows
-
-    def sheet(self, name: str) -> Sheet:
-        self._require_small(self._book[name]._worksheet_path)
-        return self._read(name)
+        self.file = openpyxl.load_workbook(path, read_only=True, keep_links=False)
+        self.sheet_names = [sheet.title for sheet in self.file.worksheets]
 
     def _require_small(self, part: str) -> None:
         if self._sizes[part] > MAX_UNPACKED_BYTES:
             raise _too_large(self._path, f"{MAX_UNPACKED_BYTES >> 20} MB for a sheet once it is unpacked")
 
-    def _read(self, name: str, last_row: int | None = None) -> Sheet:
-        book, source, count = self._book, self._book[name], 0
+    def sheet(self, name: str, last_row: int | None = None) -> Sheet:
+        book, source, count = self.file, self.file[name], 0
+        if last_row is None:
+            self._require_small(source._worksheet_path)
         sheet = Sheet(day_of=partial(from_excel, epoch=book.epoch))
         with source._get_source() as xml:
             parser = _Parser(xml, source._shared_strings, True, book.epoch, book._date_formats, book._timedelta_formats)
@@ -157,19 +139,16 @@ class _OtherFormat:
                 size = sum(part.file_size for part in archive.infolist())
         if size > MAX_OTHER_FORMAT_BYTES:
             raise _too_large(path, f"{MAX_OTHER_FORMAT_BYTES >> 20} MB, unpacked, for one that is not .xlsx")
-        self._book = CalamineWorkbook.from_path(path)
-        self._has_merged_cells, self.sheet_names = path.suffix.lower() != ".ods", self._book.sheet_names
+        self.file = CalamineWorkbook.from_path(path)
+        self._has_merged_cells, self.sheet_names = path.suffix.lower() != ".ods", self.file.sheet_names
 
-    def close(self) -> None:
-        self._book.close()
-
-    def top(self, name: str, count: int) -> list[list[Cell]]:
-        return self.sheet(name).rows[:count]
-
-    def sheet(self, name: str) -> Sheet:
-        found = self._book.get_sheet_by_name(name, load_merged_cells=self._has_merged_cells)
-        rows = found.to_python(skip_empty_area=False, preserve_errors=True)
+    def sheet(self, name: str, last_row: int | None = None) -> Sheet:
+        found = self.file.get_sheet_by_name(name, load_merged_cells=self._has_merged_cells)
+        rows = found.to_python(skip_empty_area=False, nrows=last_row, preserve_errors=True)
         sheet = Sheet([[getattr(cell, "value", cell) for cell in row] for row in rows], has_formats=False)  # type: ignore[arg-type]
         for first, last in found.merged_cell_ranges if self._has_merged_cells else ():
             sheet.merge(first, last)
         return sheet
+
+
+Book = _OpenXml | _OtherFormat

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 from ocubench.errors import OcubenchError, UsageError
 from ocubench.tables.layout import MAX_TITLE_LINES, Names, find_layout
 
 MAX_FILE_BYTES = 4 * 2**30
 MAX_LINE_CHARACTERS = 2**20
-_SEPARATORS = ",;\t|"
+_SEPARATORS = ",;\t| "  # The known headings tell which it is. csv.Sniffer is fooled by decimal commas.
 _NEVER_IN_TEXT = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 
@@ -25,22 +25,22 @@ class TextFile:
         self._path, self._encoding = path, encoding
         if path.stat().st_size > MAX_FILE_BYTES:
             raise OcubenchError(f"{path} is over {MAX_FILE_BYTES >> 30} GB. Split it into smaller files.")
-        found = []
+        layouts = {}
         with self._lines() as lines:
             first = list(islice(lines, MAX_TITLE_LINES + 1))
-            for dialect in _dialects(first):
-                layout = find_layout([next(csv.reader([line], **dialect), []) for line in first], names, required)
-                found.append((layout, dialect))
+            for separator in _SEPARATORS:
+                rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True), []) for line in first]
+                layouts[separator] = layout = find_layout(rows, names, required)
                 if len(layout.known) > 1 and layout.positions.keys() >= set(required):
                     break
-        self.layout, self._dialect = max(found, key=lambda each: each[0].rank(required))
-        self.separator = self._dialect["delimiter"]
+        self.separator, self.layout = max(layouts.items(), key=lambda each: each[1].rank(required))
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Those below the header, each with the number of its first line."""
         offset = self.layout.header_line
         with self._lines() as lines:
-            reader, line = csv.reader(islice(lines, offset, None), strict=True, **self._dialect), offset + 1
+            below, line = islice(lines, offset, None), offset + 1
+            reader = csv.reader(below, delimiter=self.separator, skipinitialspace=True, strict=True)
             try:
                 for cells in reader:
                     yield line, cells
@@ -76,10 +76,3 @@ class TextFile:
         if _NEVER_IN_TEXT.search(start) and not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             return "is neither text nor a workbook. Save its table as CSV or .xlsx, in the program that made it."
         return f"is not {self._encoding or 'UTF-8'} text. Save it as CSV UTF-8, or name its --encoding."
-
-
-def _dialects(lines: list[str]) -> Iterator[dict[str, Any]]:
-    # The known names settle the usual separators for certain. Statistics cannot: decimal commas fool them.
-    for separator in _SEPARATORS:
-        yield {"delimiter": separator, "skipinitialspace": True}
-    yield {"delimiter": " ", "skipinitialspace": True}

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
 
 from ocubench.errors import OcubenchError, UsageError
-from ocubench.tables.layout import MAX_TITLE_LINES, Names, find_layout
+from ocubench.tables.layout import MAX_TITLE_LINES, Names, find_layout, some_of
 from ocubench.tables.sheets import Book, Cell, Formatted, opened
 
 _NO_FORMATS = "Hidden rows and number formats cannot be seen in this kind of workbook. If it has any, save it as .xlsx."
@@ -28,19 +28,19 @@ class Workbook:
         with opened(path) as book:
             name = _choose_sheet(path, book, wanted, names, required)
             self._sheet = sheet = book.sheet(name)
-            others = [] if wanted else [repr(x) for x in book.sheet_names if x != name and any(book.top(x, 100))]
+            others = [] if wanted else [repr(x) for x in book.sheet_names if x != name and any(book.sheet(x, 100).rows)]
         self.layout = layout = find_layout(_as_text(sheet.rows), names, required)
         named = layout.known | layout.guessed
         self._path = path
         self._ids = [at for column, at in layout.positions.items() if column in required and column in texts]
         self._converters = {at: _as_shown for at, column in named.items() if column in texts}
         self._converters |= {at: self._as_date for at, column in named.items() if column in dates}
-        hidden = [str(line) for line in sheet.hidden_rows if line > layout.header_line and any(sheet.rows[line - 1])]
+        hidden = [line for line in sheet.hidden_rows if line > layout.header_line and any(sheet.rows[line - 1])]
         columns = [repr(layout.header[at]) for at in sheet.hidden_columns if at in named]
         notes = [
-            (others, f"Only the sheet {name!r} was read, and not {_some(others)}. Name another with --sheet."),
-            (hidden, f"Hidden in the sheet, and read all the same: row {_some(hidden)}."),
-            (columns, f"Hidden in the sheet, and read all the same: column {_some(columns)}."),
+            (others, f"Only the sheet {name!r} was read, and not {some_of(others)}. Name another with --sheet."),
+            (hidden, f"Hidden in the sheet, and read all the same: row {some_of(hidden)}."),
+            (columns, f"Hidden in the sheet, and read all the same: column {some_of(columns)}."),
             (not sheet.has_formats, _NO_FORMATS),
         ]
         self.notes = [note for applies, note in notes if applies]
@@ -71,7 +71,7 @@ def _choose_sheet(path: Path, book: Book, wanted: str | None, names: Names, requ
         return wanted
     if not book.sheet_names:
         raise OcubenchError(f"{path} has no sheet with cells. Check the path.")
-    tops = {name: _as_text(book.top(name, MAX_TITLE_LINES + 1)) for name in book.sheet_names}
+    tops = {name: _as_text(book.sheet(name, MAX_TITLE_LINES + 1).rows) for name in book.sheet_names}
     ranks = {name: find_layout(rows, names, required).rank(required) for name, rows in tops.items()}
     best = max(ranks, key=ranks.__getitem__)
     # A list of subjects also names their IDs, but few of the other columns.
@@ -93,7 +93,7 @@ def _as_value(cell: Cell) -> str:
         text = f"{cell:.0f}" if cell.is_integer() else repr(cell)
         # Three decimals could be read as grouped thousands, and a fourth cannot.
         return f"{text}0" if len(text.partition(".")[2]) == 3 else text
-    if isinstance(cell, date | datetime):
+    if isinstance(cell, date):
         return cell.isoformat()
     return " ".join(str(cell).splitlines())
 
@@ -116,7 +116,3 @@ def _formatted(number: float, code: str) -> str:
         shown[at] = digits.pop() if digits else "0" * (tokens[at] == "0")
     shown.insert(places[0] if places else len(shown), "-" * (number < 0) + "".join(digits))
     return "".join(shown).strip()
-
-
-def _some(names: list[str], shown: int = 10) -> str:
-    return ", ".join(names[:shown]) + (f" and {len(names) - shown:,} more" if len(names) > shown else "")

@@ -52,7 +52,8 @@ class Columns:
         cells = {**run.as_dict(), "run_id": run.id}
         if run.result:
             cells.update(self.result_cells(run.header.test, run.result))
-        if (parent := run.parent) and parent.result and parent.result.verdict.usable and _is_main(run):
+        parent = run.parent
+        if parent and parent.result and parent.result.verdict.usable and definition_of(parent.test).is_main_run(run):
             cells.update(self.result_cells(parent.test, parent.result))
         return tuple(map(cells.get, self.of_runs))
 
@@ -81,19 +82,13 @@ class Columns:
         columns = {"reliable": "reliable", "reason": "reason", **self.of_results[definition_of(run.header.test).name]}
         issued = run.result.as_dict() if run.result else {}
         rest = {name: value for name, value in issued.items() if not _in_columns(run.result, name, value, columns)}
-        found: dict[str, Json] = {
-            "settings": run.header.settings,
-            "result": rest,
-            "amendments": [a.as_dict() for a in run.amendments],
-        }
+        amendments = [each.as_dict() for each in run.amendments]
+        found: dict[str, Json] = {"settings": run.header.settings, "result": rest, "amendments": amendments}
         if run.result:
             found["issued"] = [round(figure, 4) for figure in issued_figures(run.result)]
         if parent := run.parent:
-            found["measurement"] = {
-                "id": parent.id,
-                "test": parent.test,
-                "result": parent.result and parent.result.as_dict(),
-            }
+            result = parent.result and parent.result.as_dict()
+            found["measurement"] = {"id": parent.id, "test": parent.test, "result": result}
         return {**found, "origin": origin}
 
 
@@ -109,10 +104,6 @@ def issued_figures(result: Result) -> list[float]:
     """The verdict, the value and its interval. `details` has a copy, against which an import finds edits."""
     value, interval = (getattr(result, name, None) for name in (result.measure.field, result.measure.interval_field))
     return [float(result.verdict.usable), *([] if value is None else [value]), *(interval or ())]
-
-
-def _is_main(run: StoredRun) -> bool:
-    return run.parent is not None and definition_of(run.parent.test).is_main_run(run)
 
 
 def subject_check(run_id: str, subject: str) -> str:

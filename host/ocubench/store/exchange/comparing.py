@@ -27,15 +27,9 @@ def difference_in_facts(ours: StoredRun, theirs: StoredRun) -> str | None:
 
 def corrected_twice(ours: StoredRun, theirs: StoredRun) -> list[str]:
     """The labels that each copy has corrected in its own way. The later correction will stand."""
-    ours_alone, theirs_alone = (
-        {
-            each.field
-            for each in one.amendments
-            if (each.at, each.field) not in {(x.at, x.field) for x in other.amendments}
-        }
-        for one, other in ((ours, theirs), (theirs, ours))
-    )
-    if not (both := ours_alone & theirs_alone):
+    our_changes, their_changes = ({(each.at, each.field) for each in run.amendments} for run in (ours, theirs))
+    both = {field for _, field in our_changes - their_changes} & {field for _, field in their_changes - our_changes}
+    if not both:
         return []
     our_labels, their_labels = ours.as_dict(), theirs.as_dict()
     return sorted(name for name in both if our_labels[name] != their_labels[name])
@@ -91,11 +85,8 @@ def _in_answers(ours: StoredRun, theirs: StoredRun) -> str | None:
 def _in_result(ours: StoredRun, theirs: StoredRun) -> str | None:
     if ours.result is None or theirs.result is None or (_scored_on_import(ours) and theirs.trials):
         return None
-    if (
-        ours.header.procedure == IMPORTED
-        and len(figures_of(ours)) != len(figures_of(theirs))
-        and figures_agree(ours, theirs)
-    ):
+    one_has_more = ours.header.procedure == IMPORTED and len(figures_of(ours)) != len(figures_of(theirs))
+    if one_has_more and figures_agree(ours, theirs):
         return None
     their_fields = theirs.result.as_dict()
     for name, value in ours.result.as_dict().items():
@@ -107,12 +98,16 @@ def _in_result(ours: StoredRun, theirs: StoredRun) -> str | None:
 def _in_labels(ours: StoredRun, theirs: StoredRun) -> str | None:
     """Both copies must have begun with the same label, and theirs must be what their own corrections lead to."""
     for name in RUN_LABELS:
-        our_value, their_value = (getattr(run if name == "exclusion" else run.header, name) for run in (ours, theirs))
-        last = latest(theirs.amendments, name)
-        if as_made(ours, name, our_value) != as_made(theirs, name, their_value) or (last and last.new != their_value):
-            return differs(name, our_value, their_value)
+        last, their_label = latest(theirs.amendments, name), label_of(theirs, name)
+        if as_made(ours, name) != as_made(theirs, name) or (last and last.new != their_label):
+            return differs(name, label_of(ours, name), their_label)
     return None
 
 
-def as_made(run: StoredRun, name: str, now: Json) -> Json:
-    return next((each.old for each in in_order(run.amendments) if each.field == name), now)
+def label_of(run: StoredRun, name: str) -> Json:
+    return getattr(run if name == "exclusion" else run.header, name)
+
+
+def as_made(run: StoredRun, name: str) -> Json:
+    """A label as it was before any correction."""
+    return next((each.old for each in in_order(run.amendments) if each.field == name), label_of(run, name))

@@ -13,22 +13,15 @@ from ocubench.model.subject import Identities, could_be_one_age
 from ocubench.store.rows import people, projection
 
 
-@dataclass(frozen=True)
-class Trust:
-    """What the user has said of the other store's IDs."""
-
-    prefix: str = ""
-    equal_ids: bool = False  # An equal ID is the same person.
-    similar_ids: bool | None = None  # Whether an ID that is nearly another's is the same person. None: not said.
-
-
 @dataclass
 class Matching:
     """Subjects are told apart by their keys. An ID that the two stores merely have in common proves nothing."""
 
     ours: sqlite3.Connection
     theirs: sqlite3.Connection
-    trust: Trust
+    prefix: str  # For their IDs.
+    equal_ids: bool  # Whether an equal ID is the same person.
+    similar_ids: bool | None  # Whether an ID that is nearly another's is the same person. None: the user has not said.
     is_table: bool  # Then nobody has confirmed that its own similar IDs are different people.
     links: list[tuple[str, Event]] = field(default_factory=list)
     taken_for_ours: list[str] = field(default_factory=list)  # IDs.
@@ -38,10 +31,9 @@ class Matching:
 
     def __post_init__(self) -> None:
         self._our_labels = dict(self.ours.execute("SELECT key, label FROM subjects"))
-        their_labels = dict(self.theirs.execute("SELECT key, label FROM subjects"))
+        self.their_labels = their_labels = dict(self.theirs.execute("SELECT key, label FROM subjects"))
         self.labels = {key: self.prefixed(label) for key, label in their_labels.items()} | self._our_labels
         self.new_keys = their_labels.keys() - self._our_labels.keys()
-        self._linked: set[str] = set()
         self._joins = [*projection.joins(self.ours), *projection.joins(self.theirs)]
         self._before_links = self.identities()
         self._require_same_prefix(their_labels)
@@ -50,32 +42,27 @@ class Matching:
         """Or a site's newer subjects would arrive beside its earlier ones, under another site's IDs."""
         both = [(self._our_labels[key], label) for key, label in their_labels.items() if key in self._our_labels]
         used = {ours.removesuffix(theirs) for ours, theirs in both if ours.endswith(theirs)}
-        if self.new_keys and len(used) == 1 and (prefix := used.pop()) not in ("", self.trust.prefix):
+        if self.new_keys and len(used) == 1 and (prefix := used.pop()) not in ("", self.prefix):
             raise OcubenchError(
                 f"This site's subjects are here with the prefix {prefix!r}. Import it with --subject-prefix {prefix}."
             )
 
     def prefixed(self, label: str) -> str:
-        if label == event.ERASED or not self.trust.prefix:
+        if label == event.ERASED or not self.prefix:
             return label
         try:
-            return values.subject_id(self.trust.prefix + label)
+            return values.subject_id(self.prefix + label)
         except UsageError:
             raise OcubenchError(f"The prefix makes an unusable ID of {label!r}. Choose another.") from None
 
     def identities(self) -> Identities:
         return Identities.of([*self._joins, *self.links], self.labels)
 
-    def link_by_run(self, our_key: str, their_key: str) -> bool:
-        """Both stores hold one run, which neither has moved. Returns False if they give it different IDs."""
-        if their_key not in self.new_keys or their_key in self._linked:
+    def may_be_one(self, our_key: str, their_key: str) -> bool:
+        """False where the two stores give one run, which neither has moved, to subjects with different IDs."""
+        if their_key not in self.new_keys or self._before_links.person(our_key) == self._before_links.person(their_key):
             return True
-        person = people.by_key(self.ours, our_key)
-        if people.key_of(self.ours, self.labels[their_key]) != person.key:
-            return self._before_links.person(our_key) == self._before_links.person(their_key)
-        twin = min(key for key in people.keys_of(self.ours, person.key) if self.labels[key] == self.labels[their_key])
-        self._link(twin, their_key)
-        return True
+        return people.key_of(self.ours, self.labels[their_key]) == people.by_key(self.ours, our_key).key
 
     def match_ids(self, left_out: Collection[str]) -> None:
         joined = self.identities()
@@ -85,32 +72,26 @@ class Matching:
                 alike[values.folded(label)].append(key)
         pairs = [pair for keys in alike.values() for pair in combinations(keys, 2) if self._are_in_doubt(joined, *pair)]
         equal = [(one, other) for one, other in pairs if self.labels[one] == self.labels[other]]
+        shared = {pair for pair in equal if self._share_a_record(*pair)}
         # Where an ID is known here exactly, its resemblance to others was settled when it was added.
-        settled = {key for pair in equal for key in pair} if self.trust.equal_ids else set()
-        settled &= self.new_keys
+        settled = {key for pair in (equal if self.equal_ids else shared) for key in pair} & self.new_keys
         similar = [(a, b) for a, b in pairs if self.labels[a] != self.labels[b] and not {a, b} & settled]
-        if not self.trust.equal_ids:
-            for pair in (shared := {pair for pair in equal if self._share_a_record(*pair)}):
-                self._link(*pair)
-            equal = [pair for pair in equal if pair not in shared]
+        self.links += [self._link(*pair) for pair in shared]
+        equal = [pair for pair in equal if pair not in shared]
+        if not self.equal_ids:
             self._refuse("equal", equal, "subject {0!r} is in both, and may be two people")
             equal = []
-        if self.trust.similar_ids is None:
+        if self.similar_ids is None:
             self._refuse("similar", similar, "the IDs {0!r} and {1!r} are nearly the same, and may be one person")
-        same = equal + (similar if self.trust.similar_ids else [])
+        same = equal + (similar if self.similar_ids else [])
         if clashes := [pair for pair in same if not could_be_one_age(*map(self._age_years, pair))]:
             # If one ID is two people, the sites number their subjects alike, and no other can be trusted.
             for pair in clashes:
-                ages = " and ".join(
-                    f"{self._age_years(key):.0f}" for key in sorted(pair, key=self.new_keys.__contains__)
-                )
-                self._refuse("age", [pair], f"subject {{0!r}} has the ages {ages}")
-            self._refuse(
-                "age", [pair for pair in same if pair not in clashes], "subject {0!r} may be two people as well"
-            )
+                ours, theirs = map(self._age_years, sorted(pair, key=self.new_keys.__contains__))
+                self._refuse("age", [pair], f"subject {{0!r}} has the ages {ours:.0f} and {theirs:.0f}")
+            self._refuse("age", set(same).difference(clashes), "subject {0!r} may be two people as well")
             return
-        for pair in same:
-            self._link(*pair)
+        self.links += [self._link(*pair) for pair in same]
         self.taken_for_ours = sorted({self.labels[key] for pair in same for key in pair if key in self.new_keys})
 
     def _are_in_doubt(self, joined: Identities, one: str, other: str) -> bool:
@@ -134,14 +115,11 @@ class Matching:
     def _age_years(self, key: str) -> float | None:
         return people.by_key(self.theirs if key in self.new_keys else self.ours, key).age_years
 
-    def _link(self, one: str, other: str) -> None:
+    def _link(self, one: str, other: str) -> tuple[str, Event]:
         """Between equal IDs the link is the same whichever store makes it. Otherwise the known spelling stays."""
-        kept, gone = sorted((one, other), key=lambda key: (self._is_respelt(key, one, other), self.labels[key], key))
-        self.links.append((gone, Event("", event.JOINED, None, kept)))
-        self._linked.update((one, other))
-
-    def _is_respelt(self, key: str, one: str, other: str) -> bool:
-        return self.labels[one] != self.labels[other] and key in self.new_keys
+        respelt = self.new_keys if self.labels[one] != self.labels[other] else ()
+        kept, gone = sorted((one, other), key=lambda key: (key in respelt, self.labels[key], key))
+        return gone, Event("", event.JOINED, None, kept)
 
     def _refuse(self, cause: str, pairs: Iterable[tuple[str, str]], words: str) -> None:
         said = set()

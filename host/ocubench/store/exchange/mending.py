@@ -1,5 +1,6 @@
 """A second reading of a file mends the first, rather than doubling it."""
 
+import json
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Collection
@@ -11,6 +12,7 @@ from ocubench.model.event import Event, latest
 from ocubench.model.run import OTHER_INSTRUMENT, StoredRun
 from ocubench.model.values import Json, agree, to_json
 from ocubench.store.exchange.comparing import as_made, figures_agree, figures_of
+from ocubench.store.exchange.namesakes import ID_AS_READ, RUNS_WITH_SUBJECTS
 from ocubench.store.rows import events, projection, runs
 from ocubench.store.rows.events import AMONG
 from ocubench.store.rows.projection import RUN_LABELS
@@ -31,7 +33,7 @@ class _Reading:
         return self.run.local_start.replace(tzinfo=None) if self.run.day else None
 
     def as_read(self, label: str) -> Json:
-        return as_made(self.run, label, getattr(self.run if label == "exclusion" else self.run.header, label))
+        return as_made(self.run, label)
 
     def rank(self) -> tuple[bool, bool, int, bool, str]:
         """The same in every store, so that the order of merges does not matter."""
@@ -52,6 +54,7 @@ def drop_twins(
     whose, now = f"SELECT person FROM placed_runs WHERE id {AMONG}", values.timestamp()
     both = connection.execute(f"{whose} INTERSECT {whose}", [to_json(list(added)), to_json(list(not_in_file))])
     persons, unlike = [], 0
+    ids_as_read = dict(connection.execute(f"SELECT runs.id, {ID_AS_READ} FROM {RUNS_WITH_SUBJECTS}"))
     twins: dict[_Reading, list[_Reading]] = {}
     for (person,) in both.fetchall():
         alike: dict[object, list[_Reading]] = defaultdict(list)
@@ -59,7 +62,7 @@ def drop_twins(
             if OTHER_INSTRUMENT in run.header.settings and (run.id in added or run.id in not_in_file):
                 settled = latest(run.amendments, _DATE)
                 dated_at = now if settles_dates and run.id in added else settled.at if settled else ""
-                reading = _Reading(run, run.id in added, _id_as_read(connection, run), dated_at)
+                reading = _Reading(run, run.id in added, ids_as_read[run.id], dated_at)
                 alike[run.header.test, run.header.apparatus, run.header.simulated].append(reading)
         for readings in alike.values():
             found, others = _twins(connection, readings)
@@ -76,15 +79,6 @@ def drop_twins(
         projection.refresh_runs(connection, [each.run.id for each in kept])
     projection.refresh_people(connection, persons)
     return {old.run.id: [each.run.id for each in kept] for old, kept in twins.items()}
-
-
-def _id_as_read(connection: sqlite3.Connection, run: StoredRun) -> str:
-    (label,) = connection.execute(
-        "SELECT label FROM runs JOIN segments ON segment = segments.id JOIN subjects ON subject = key"
-        " WHERE runs.id = ?",
-        [run.id],
-    ).fetchone()
-    return str(as_made(run, "subject", label))
 
 
 def _twins(connection: sqlite3.Connection, readings: list[_Reading]) -> tuple[dict[_Reading, list[_Reading]], int]:
@@ -149,15 +143,12 @@ def _same_result(one: StoredRun, other: StoredRun) -> bool:
 
 
 def _answers(connection: sqlite3.Connection, reading: _Reading) -> list[str]:
-    def rounded(value: Json) -> Json:  # A spreadsheet may have saved the file again, with fewer digits.
-        if isinstance(value, dict):
-            return {name: rounded(value[name]) for name in sorted(value)}
-        if isinstance(value, list | tuple):
-            return list(map(rounded, value))
-        return f"{value:.6g}" if isinstance(value, int | float) else value
+    def rounded(number: str) -> str:  # A spreadsheet may have saved the file again, with fewer digits.
+        return f"{float(number):.6g}"
 
     trials = runs.by_id(connection, reading.run.id, with_trials=True).trials
-    return [to_json(rounded([trial.stimulus, trial.response])) for trial in trials]
+    texts = (json.dumps([trial.stimulus, trial.response], sort_keys=True) for trial in trials)
+    return [str(json.loads(text, parse_float=rounded, parse_int=rounded)) for text in texts]
 
 
 def _inherited(old: _Reading, new: _Reading) -> list[Event]:

@@ -9,11 +9,12 @@ from ocubench.model import event, values
 from ocubench.model.event import Event
 from ocubench.model.run import IMPORTED, StoredRun
 from ocubench.model.segment import Segment
+from ocubench.model.subject import Identities
 from ocubench.model.values import Json, to_json
 from ocubench.store import Store
 from ocubench.store.erasing import erased_ids, purge, scrub
 from ocubench.store.exchange import comparing
-from ocubench.store.exchange.matching import Matching, Trust
+from ocubench.store.exchange.matching import Matching
 from ocubench.store.exchange.mending import drop_twins
 from ocubench.store.exchange.namesakes import kept_apart
 from ocubench.store.exchange.staging import StagedFile
@@ -42,6 +43,10 @@ class MergeReport:
     id_conflicts: list[str] = field(default_factory=list)  # Their causes: "equal", "similar" or "age".
     ids_clash: bool = False  # Some ID may be another person's there.
     written: bool = False
+    # How a table was read. `StagedFile` explains these.
+    understood: dict[str, str] = field(default_factory=dict)
+    ignored_columns: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,9 +93,14 @@ def merge_all(
                     source.check_integrity()
                 # Another instrument's file has no subjects of its own: its IDs are typed ones, and are looked up.
                 typed_ids = isinstance(source, StagedFile) and not source.exported
-                trust = Trust(prefix, same_people or typed_ids, False if new_subjects else same_people or None)
+                similar_ids = False if new_subjects else same_people or None
                 with source.transaction(write=False) as as_stored, kept_apart(ours, as_stored, prefix) as theirs:
-                    reports.append(_Merge(ours, theirs, Matching(ours, theirs, trust, is_table)).run(typed_ids))
+                    matching = Matching(ours, theirs, prefix, same_people or typed_ids, similar_ids, is_table)
+                    report = _Merge(ours, theirs, matching).run(typed_ids)
+                if isinstance(source, StagedFile):
+                    report.understood, report.ignored_columns = source.understood, source.ignored_columns
+                    report.notes = source.notes + report.notes
+                reports.append(report)
             if dry_run or (any(report.conflicts for report in reports) and not skip_conflicts):
                 raise _Abandon
             purge(store.database, ours)
@@ -152,7 +162,7 @@ class _Merge:
         found = comparing.difference(ours, theirs)
         if not found and self.matching.is_table:
             found = comparing.difference_in_facts(ours, theirs)
-        if not (found or here.moved or there.moved or self.matching.link_by_run(here.key, there.key)):
+        if not (found or here.moved or there.moved or self.matching.may_be_one(here.key, there.key)):
             found = comparing.differs("subject", ours.header.subject, self.matching.labels[there.key])
             self.matching.strangers.add(there.key)
         about = f"run {run_id} of subject {ours.header.subject!r}"
@@ -187,9 +197,7 @@ class _Merge:
         # Format 2 kept only the IDs of erased runs. One who has no others was that subject.
         losing = {place.key for run_id, place in self.our_runs.items() if run_id in self.erased and not place.moved}
         keeping = self._whole_people({at.key for run_id, at in self.our_runs.items() if run_id not in self.erased})
-        their_keys = (
-            self._whole_people([key for (key,) in self.theirs.execute("SELECT key FROM subjects")]) if losing else ()
-        )
+        their_keys = self._whole_people(matching.their_labels) if losing else ()
         self.erased |= (emptied := losing.difference(keeping, their_keys))
         gone = (erased_keys | emptied) - matching.new_keys
         report.erased_at_source = sorted({people.by_key(self.ours, key).id for key in gone})
@@ -218,39 +226,25 @@ class _Merge:
             if segment.subject in left_out:
                 continue
             their_id, twin = segment.id, known.get(segment.id)
-            if twin and (
-                joined.person(twin.subject) != joined.person(segment.subject) or not self._overlap(twin, segment)
-            ):
+            if twin and not _could_be_one(joined, twin, segment):
                 segment = replace(segment, id=values.derived_id("v", their_id, segment.subject, segment.day))
             self.segment_ids[their_id] = segment.id
             if segment != twin:
                 self._note_news(segment.subject, segments.add(self.ours, segment))
                 self.touched.add(segment.subject)
 
-    @staticmethod
-    def _overlap(one: Segment, other: Segment) -> bool:
-        """Two copies of an undated import, or of a plain date that format 2 stored as local time, differ in time."""
-        return one.is_near(other) or not (one.timed and other.timed)
-
     def _update_run(self, run_id: str) -> None:
         here, there = self.our_runs[run_id], self.their_runs[run_id]
         changes, numbers = self.ours.total_changes, {"ours": here.number, "theirs": there.number}
         ours, theirs = (runs.by_id(side, run_id) for side in (self.ours, self.theirs))
         (numbers["held"],) = self.ours.execute("SELECT count(*) FROM trials WHERE run = :ours", numbers).fetchone()
-        for insert, select in (
-            (runs.INSERT_TRIAL, "FROM trials WHERE run = :theirs AND number > :held"),
-            (runs.INSERT_UNDONE, ", undone_at FROM undone_trials WHERE run = :theirs"),
-        ):
-            self.ours.executemany(insert, self.theirs.execute(f"SELECT :ours, {runs.TRIAL_COLUMNS} {select}", numbers))
+        trial = f":ours, {runs.TRIAL_COLUMNS}"
+        self._copy(runs.INSERT_TRIAL, f"{trial} FROM trials WHERE run = :theirs AND number > :held", numbers)
+        self._copy(runs.INSERT_UNDONE, f"{trial}, undone_at FROM undone_trials WHERE run = :theirs", numbers)
         if _progress(theirs) > _progress(ours):
-            self.ours.execute(
-                "UPDATE runs SET (result, result_checksum, ended_at, stop_reason, trial_count, procedure_version)"
-                " = (?, ?, ?, ?, ?, ?) WHERE id = ?",
-                (
-                    *runs.result_cells(theirs.result),
-                    *(theirs.ended_at, theirs.stop_reason, theirs.trial_count, theirs.header.procedure_version, run_id),
-                ),
-            )
+            ending = "result, result_checksum, ended_at, stop_reason, trial_count, procedure_version"
+            update = f"UPDATE runs SET ({ending}) = (?, ?, ?, ?, ?, ?) WHERE id = ?"
+            self._copy(update, f"{ending}, id FROM runs WHERE n = :theirs", numbers)
         if theirs.parent and ours.parent:
             runs.note_measurement(self.ours, theirs.parent)
         if ours.header.glare_lux is None and theirs.header.glare_lux is not None:
@@ -277,17 +271,12 @@ class _Merge:
         (offset,) = self.ours.execute("SELECT coalesce(max(n), 0) FROM runs").fetchone()
         self.theirs.create_function("our_segment", 1, self.segment_ids.__getitem__)
         cells = runs.COLUMNS.replace("segment", "our_segment(segment)")
-        for insert, select in (
-            (runs.INSERT, f"n + {offset}, {cells} FROM runs WHERE n {AMONG}"),
-            (runs.INSERT_TRIAL, f"run + {offset}, {runs.TRIAL_COLUMNS} FROM trials WHERE run {AMONG}"),
-            (
-                runs.INSERT_UNDONE,
-                f"run + {offset}, {runs.TRIAL_COLUMNS}, undone_at FROM undone_trials WHERE run {AMONG}",
-            ),
-            (runs.NOTE_MEASUREMENT, f"* FROM measurements WHERE id IN (SELECT measurement FROM runs WHERE n {AMONG})"),
-        ):
-            numbers = to_json([place.number for place in places.values()])
-            self.ours.executemany(insert, self.theirs.execute(f"SELECT {select}", [numbers]))
+        trial, numbers = f"run + {offset}, {runs.TRIAL_COLUMNS}", [to_json([at.number for at in places.values()])]
+        self._copy(runs.INSERT, f"n + {offset}, {cells} FROM runs WHERE n {AMONG}", numbers)
+        self._copy(runs.INSERT_TRIAL, f"{trial} FROM trials WHERE run {AMONG}", numbers)
+        self._copy(runs.INSERT_UNDONE, f"{trial}, undone_at FROM undone_trials WHERE run {AMONG}", numbers)
+        parents = f"SELECT measurement FROM runs WHERE n {AMONG}"
+        self._copy(runs.NOTE_MEASUREMENT, f"* FROM measurements WHERE id IN ({parents})", numbers)
         self._copy_amendments(places)
         self.touched.update(place.key for place in places.values())
 
@@ -297,9 +286,16 @@ class _Merge:
             kept = self.ours.execute("SELECT unit_id, json_text FROM calibrations WHERE id = ?", made[:1]).fetchone()
             if kept != (made[1], made[3]):
                 self.report.conflicts.append(f"calibration {made[0]!r} differs")
-        self.ours.executemany(
-            "INSERT OR IGNORE INTO checks VALUES (?, ?, ?, ?)", self.theirs.execute("SELECT * FROM checks")
-        )
+        self._copy("INSERT OR IGNORE INTO checks VALUES (?, ?, ?, ?)", "* FROM checks")
+
+    def _copy(self, into_ours: str, from_theirs: str, parameters: Json = ()) -> None:
+        self.ours.executemany(into_ours, self.theirs.execute(f"SELECT {from_theirs}", parameters))
+
+
+def _could_be_one(joined: Identities, one: Segment, other: Segment) -> bool:
+    """Two copies of an undated import, or of a plain date that format 2 stored as local time, differ in time."""
+    overlap = one.is_near(other) or not (one.timed and other.timed)
+    return overlap and joined.person(one.subject) == joined.person(other.subject)
 
 
 def _progress(run: StoredRun) -> tuple[int, bool, str, int]:

@@ -11,9 +11,12 @@ from ocubench.model import values
 from ocubench.model.run import OTHER_INSTRUMENT
 from ocubench.store.erasing import erased_ids
 
-_RUNS = f"""SELECT runs.id, key, person, json_extract(settings, '$.{OTHER_INSTRUMENT}') NOT NULL, coalesce(
+RUNS_WITH_SUBJECTS = "runs JOIN segments ON segment = segments.id JOIN subjects ON subject = key"
+ID_AS_READ = """coalesce(
     (SELECT json_extract(old, '$') FROM events WHERE owner = runs.id AND field = 'subject' ORDER BY at), label
-) FROM runs JOIN segments ON segment = segments.id JOIN subjects ON subject = key"""
+)"""
+_IS_IMPORTED = f"json_extract(settings, '$.{OTHER_INSTRUMENT}') NOT NULL"
+_RUNS = f"SELECT runs.id, key, person, {_IS_IMPORTED}, {ID_AS_READ} FROM {RUNS_WITH_SUBJECTS}"
 _IDS = {
     "runs": ("id",),
     "segments": ("subject",),

@@ -55,11 +55,6 @@ _EXPONENT = re.compile(r"\d([.,]\d+)?e[+-]\d+", re.IGNORECASE)
 _TIME_ZONES = timedelta(days=1)
 
 
-class Birth(NamedTuple):
-    moment: datetime
-    written: str
-
-
 class ParsedRun(NamedTuple):
     run: StoredRun  # Without its trials.
     unscored: bool  # Whether it must still be scored from them.
@@ -72,9 +67,9 @@ def is_exported(row: Row) -> bool:
 
 
 def parse_run(
-    row: Row, now: str, instrument: str | None = None, test: RunTest | None = None, birth: Birth | None = None
+    row: Row, now: str, instrument: str | None = None, test: RunTest | None = None, birth_row: Row | None = None
 ) -> ParsedRun:
-    """`instrument` names the maker of a row that is not from an export. `birth` may come from another of its rows."""
+    """`instrument` names the maker of a row that is not from an export. `birth_row` has the subject's date of birth."""
     label, exported, visit_id = row.cell("run_id"), is_exported(row), row.cell("visit_id")
     details = exported_rows.details_of(row) if exported else Details({OTHER_INSTRUMENT: True})
     definition = test or _test_of(row)
@@ -98,7 +93,7 @@ def parse_run(
         ended_at=values.timestamp(ended) if ended else None,
         result=result,
         stop_reason=row.optional_text("stop_reason"),
-        age_years=_age_years(row, started, birth),
+        age_years=_age_years(row, started, birth_row or row),
         lens=row.optional_choice("lens", _LENSES),
         exclusion=exclusion or ("no reason given" if row.optional_choice("excluded", FLAGS) else None),
         host_version=row.optional_text("host_version"),
@@ -176,25 +171,23 @@ def _header(row: Row, definition: RunTest, settings: dict[str, Json], instrument
     )
 
 
-def _age_years(row: Row, started: datetime | None, birth: Birth | None) -> float | None:
+def _age_years(row: Row, started: datetime | None, birth_row: Row) -> float | None:
     """A date of birth gives the age on the day, and is not kept."""
     if (age := row.optional_number("age_years")) is not None:
         return values.age(age)
-    if born := row.optional_moment("birth_date"):
-        birth = Birth(born, row.cell("birth_date"))
-    if birth is None or not (born or started):
+    born, written = birth_row.optional_moment("birth_date"), birth_row.cell("birth_date")
+    if born is None or not (started or row.optional_moment("birth_date")):
         return None
     if started is None:
         raise UsageError(
             f"{row.heading('birth_date')} gives no age without the date of the test. "
             "Fill that in, or name it with --column 'HEADING=date'."
         )
-    born, started = birth.moment.replace(tzinfo=None), started.replace(tzinfo=None)
-    years = (started - born) / YEAR
-    if years < 0 and str(born.year) not in birth.written:  # Two digits were taken for this century.
+    years = (started.replace(tzinfo=None) - born.replace(tzinfo=None)) / YEAR
+    if years < 0 and str(born.year) not in written:  # Two digits were taken for this century.
         years += 100
     if not 0 <= years <= values.MAX_AGE_YEARS:
-        raise UsageError(f"{row.heading('birth_date')} {birth.written!r} gives an age of {years:.0f}. Correct it.")
+        raise UsageError(f"{row.heading('birth_date')} {written!r} gives an age of {years:.0f}. Correct it.")
     return math.floor(10 * years + 0.03) / 10  # Rounded down, give or take a leap day.
 
 
@@ -235,8 +228,4 @@ def _derived_id(label: str, header: RunHeader, started: datetime | None, instrum
     written = started and started.replace(tzinfo=None).isoformat()  # The same in whichever time zone it is read.
     identity = (label, written, header.subject, header.eye, header.test, header.task, header.luminance_cd_m2)
     later = filter(None, (instrument and instrument.casefold(), header.glare_lux))
-    return id_from([*identity, header.condition, header.unit_id, *later], header.simulated)
-
-
-def id_from(identity: list[Json], simulated: bool) -> str:
-    return values.derived_id("s" if simulated else "r", *identity)
+    return values.derived_id("s" if header.simulated else "r", *identity, header.condition, header.unit_id, *later)

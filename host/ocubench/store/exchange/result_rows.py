@@ -4,10 +4,10 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime
 
 from ocubench.definitions import CONTRAST, RunTest, run_tests
 from ocubench.errors import UsageError
+from ocubench.model import values
 from ocubench.model.result import Result
 from ocubench.model.run import IMPORTED, UNDATED, StoredRun
 from ocubench.model.values import Json, to_json
@@ -31,8 +31,8 @@ def figure_columns(test: RunTest) -> list[str]:
 
 
 class ResultReader:
-    def __init__(self, table: Table, connection: sqlite3.Connection, now: str) -> None:
-        self._table, self._connection, self._now = table, connection, now
+    def __init__(self, table: Table, connection: sqlite3.Connection) -> None:
+        self._table, self._connection, self._now = table, connection, values.timestamp()
         present = set(map(plain_column, table.positions))
         self._tests = [test for test in run_tests() if test.measure.field in present]
         self._curve_columns = curves.curve_columns(sorted(present), has_other_results=bool(self._tests))
@@ -53,7 +53,7 @@ class ResultReader:
         return {*parsing.LABELS, "reliable", "reason", "host_version", *own, *task, *self._curve_columns}
 
     def read(self, instrument: str) -> None:
-        births, ages = _birth_dates(self._table), Ages()
+        births, ages = _rows_with_birth_dates(self._table), Ages()
 
         def parsed(row: Row, test: RunTest = CONTRAST) -> StoredRun:
             try:
@@ -75,10 +75,8 @@ class ResultReader:
         for row in rows_by_eye(self._table):
             if fold(row.cell("subject")) not in _SUMMARIES or row.cell("started_at"):
                 yield row
-            elif (
-                note := f"Line {row.line}, {row.cell('subject')!r}, is no subject, and was left out."
-            ) not in self.notes:
-                self.notes.append(note)
+            else:
+                self.notes.append(f"Line {row.line}, {row.cell('subject')!r}, is no subject, and was left out.")
 
     def _leave_out(self, row: Row, test: RunTest) -> None:
         lacking = row.heading(test.measure.field) if test.measure.field in row.positions else "result"
@@ -97,7 +95,7 @@ class ResultReader:
         self._repeats[run.id] += 1
         run = replace(
             run,
-            id=parsing.id_from([run.id, self._repeats[run.id]], run.header.simulated),
+            id=values.derived_id(run.id[0], run.id, self._repeats[run.id]),
             header=replace(run.header, procedure=IMPORTED, procedure_version=1),
             result=result,
         )
@@ -128,15 +126,15 @@ def _result(row: Row, test: RunTest, curve: curves.Curve) -> Result | None:
     return test.result_type(fields | {"reason": row.optional_text("reason") or fields["reason"]})
 
 
-def _birth_dates(table: Table) -> dict[str, parsing.Birth]:
-    """A subject's stands on any of their rows. REDCap gives it a row of its own."""
-    found: dict[str, tuple[datetime, Row]] = {}
+def _rows_with_birth_dates(table: Table) -> dict[str, Row]:
+    """By subject. It may stand on any of their rows, and REDCap gives it a row of its own."""
+    found: dict[str, Row] = {}
     for row in table if "birth_date" in table.positions else ():
         if born := row.optional_moment("birth_date"):
-            first_born, first = found.setdefault(row.text("subject"), (born, row))
-            if born != first_born:
+            first = found.setdefault(row.cell("subject"), row)
+            if born != first.optional_moment("birth_date"):
                 raise row.error(
                     f"{row.heading('birth_date')} differs from line {first.line}, which has the same "
                     f"{row.heading('subject')}. Correct it, or give each person their own ID."
                 )
-    return {row.cell("subject"): parsing.Birth(born, row.cell("birth_date")) for born, row in found.values()}
+    return found

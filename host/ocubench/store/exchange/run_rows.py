@@ -3,12 +3,14 @@
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby, pairwise
 from operator import itemgetter
 
 from ocubench import __version__
 from ocubench.definitions import run_test, scoring
 from ocubench.errors import OcubenchError, UsageError
+from ocubench.model import values
 from ocubench.model.names import counted
 from ocubench.model.run import StoredRun
 from ocubench.store.exchange import origins, parsing
@@ -18,57 +20,43 @@ from ocubench.store.exchange.file_columns import run_columns
 from ocubench.store.exchange.row_times import run_starts
 from ocubench.store.rows import events, placing, runs
 from ocubench.tables import Row, Table
+from ocubench.tables.layout import some_of
 
 MAX_TRIAL_NUMBER = 10_000
+_OF_ANY_TRIALS = ("procedure", "status", "stop_reason", "trial", "reaction_ms", "boot_id", "trial_id")
 
 
 @dataclass(slots=True)
 class _Entry:
     number: int
     line: int
-    fingerprint: int
+    fingerprint: int  # Of the cells that are about the run.
     trial_count: int
-    waiting: (
-        parsing.ParsedRun | None
-    )  # Until its row is written: it may lack its details, which one row holds, or its score.
-    unscored: bool
+    waiting: parsing.ParsedRun | None  # Until it is written. It may lack its score, or the row with its details.
     trials_seen: int = 0  # A bit for each trial number.
 
 
 class RunReader:
     def __init__(
-        self, table: Table, connection: sqlite3.Connection, columns: Columns, instrument: str | None, now: str
+        self, table: Table, connection: sqlite3.Connection, columns: Columns, instrument: str | None, exported: bool
     ):
         self.table, self.connection, self.columns = table, connection, columns
-        self.instrument, self.now = instrument, now
-        self._unwritten_trials: list[tuple[object, ...]] = []
+        self.instrument, self.exported, self.now = instrument, exported, values.timestamp()
         self.about_run = [name for name in run_columns(columns) if name in table.positions]
         self._cells_about_run = itemgetter(*[table.positions[name] for name in self.about_run])
         self._starts: dict[int, str] = {}
-        self._first_rows: dict[int, Row] = {}  # Kept only once a file has shown that they are needed.
         self._ages = Ages()
         self.entries: dict[str, _Entry] = {}
         self.notes: list[str] = []
-        self.used = {
-            *parsing.LABELS,
-            "procedure",
-            "status",
-            "stop_reason",
-            "trial",
-            "reaction_ms",
-            "boot_id",
-            "trial_id",
-        }
+        self.used = {*parsing.LABELS, *_OF_ANY_TRIALS}
         # Without these columns every row is partial, and the error for the first says what is missing.
         has_stimuli = table.positions.keys() & {"contrast_1", "compensation_left", "compensation_right"}
         self.has_trial_columns = bool(has_stimuli and table.positions.keys() & {"response", "correct"})
-        self._skips_partial_rows = False
-        self._partial_lines: dict[int, None] = {}
+        self._partial_lines: set[int] = set()
 
-    def read(self, exported: bool) -> list[str]:
+    def read(self) -> list[str]:
         """Returns what the user should know of the runs."""
-        self._skips_partial_rows = self.has_trial_columns and not exported
-        if "started_at" in self.table.positions and not exported:
+        if "started_at" in self.table.positions and not self.exported:
             self._starts = run_starts(self.table, [name for name in self.about_run if name != "started_at"])
         has_trials = self.table.positions.keys() & self.columns.of_trials.keys()
         # The rows of a run need not be together; while they are, its cells are parsed once.
@@ -82,22 +70,20 @@ class RunReader:
                         self._take_trial(row, run, entry)
                 except UsageError as error:
                     raise row.error(str(error)) from error
-            if self._unwritten_trials:
-                self._write_trials()
         for entry in self.entries.values():
             try:
                 self._complete(entry)
             except UsageError as error:
                 raise OcubenchError(f"{self.table.path}, the run that starts on line {entry.line}: {error}") from error
-        if lines := list(map(str, self._partial_lines)):
-            listed = f"line{'s' * (len(lines) > 1)} {', '.join(lines[:10])}{' and more' * (len(lines) > 10)}"
+        if lines := sorted(self._partial_lines):
+            listed = f"line{'s' * (len(lines) > 1)} {some_of(lines)}"
             self.notes.append(f"Left out {counted(len(lines), 'row')} with no answer or no stimulus: {listed}.")
         return self.notes
 
     def _rows(self) -> Iterator[Row]:
         for row in self.table:
-            if self._skips_partial_rows and not parsing.is_whole_trial(row):
-                self._partial_lines[row.line] = None
+            if self.has_trial_columns and not self.exported and not parsing.is_whole_trial(row):
+                self._partial_lines.add(row.line)
                 continue
             if row.line in self._starts:
                 row.cells[row.positions["started_at"]] = self._starts[row.line]
@@ -105,29 +91,29 @@ class RunReader:
 
     def _take_run(self, row: Row) -> tuple[StoredRun, _Entry]:
         parsed = parsing.parse_run(row, self.now, self.instrument)
-        run, unscored = parsed.run, parsed.unscored
+        run = parsed.run
         if not parsing.is_exported(row):
             self._ages.check(run, row.line)
         fingerprint = hash(self._cells_about_run(row.cells))
-        fresh = _Entry(len(self.entries) + 1, row.line, fingerprint, run.trial_count, parsed, unscored)
+        fresh = _Entry(len(self.entries) + 1, row.line, fingerprint, run.trial_count, parsed)
         entry = self.entries.setdefault(run.id, fresh)
-        if entry is fresh and self._first_rows:
-            self._first_rows[row.line] = row
-        elif entry.fingerprint != fingerprint:
+        if entry.fingerprint != fingerprint:
             self._require_same_run(row, run, entry)
         if entry.waiting and row.optional_text("details"):
             entry.waiting = parsed
-            if not unscored:
+            if not parsed.unscored:
                 self._insert(parsed, entry.number)
                 entry.waiting = None
         return run, entry
 
+    @cached_property
+    def _rows_by_fingerprint(self) -> dict[int, Row]:
+        """Read only once a file has shown that they are needed."""
+        return {hash(self._cells_about_run(row.cells)): row for row in self._rows()}
+
     def _require_same_run(self, row: Row, run: StoredRun, entry: _Entry) -> None:
         """Its cells differ from those of the run's first row, but they may only be spelt otherwise."""
-        if not self._first_rows:
-            lines = {each.line for each in self.entries.values()}
-            self._first_rows = {earlier.line: earlier for earlier in self._rows() if earlier.line in lines}
-        first = self._first_rows[entry.line]
+        first = self._rows_by_fingerprint[entry.fingerprint]
         ours, theirs = (self._meaning(each) for each in (parsing.parse_run(first, self.now, self.instrument).run, run))
         if ours != theirs:
             differing = ", ".join(row.heading(name) for name in self.about_run if first.cell(name) != row.cell(name))
@@ -153,19 +139,14 @@ class RunReader:
         cells = runs.trial_row(trial)
         if not entry.trials_seen >> trial.number & 1:
             entry.trials_seen |= 1 << trial.number
-            self._unwritten_trials.append((entry.number, *cells))
+            self.connection.execute(runs.INSERT_TRIAL, (entry.number, *cells))
             return
-        self._write_trials()
         earlier = f"SELECT {runs.TRIAL_COLUMNS} FROM trials WHERE run = ? AND number = ?"
         if self.connection.execute(earlier, (entry.number, trial.number)).fetchone() != cells:
             raise UsageError(
                 f"trial {trial.number} comes twice in the run that starts on line {entry.line}. "
                 "Tell repeats apart with a column named run, date or condition."
             )
-
-    def _write_trials(self) -> None:
-        self.connection.executemany(runs.INSERT_TRIAL, self._unwritten_trials)
-        self._unwritten_trials.clear()
 
     def _complete(self, entry: _Entry) -> None:
         if entry.trial_count and entry.trials_seen and entry.trials_seen != (1 << entry.trial_count + 1) - 2:
@@ -181,7 +162,7 @@ class RunReader:
         self.connection.execute("DELETE FROM trials WHERE run = ?", (entry.number,))
         trials = [replace(trial, number=number) for number, trial in enumerate(found, 1)]
         run = replace(run, trials=trials, trial_count=run.trial_count or len(trials))
-        self._insert(entry.waiting._replace(run=_scored(run) if entry.unscored else run), entry.number)
+        self._insert(entry.waiting._replace(run=_scored(run) if entry.waiting.unscored else run), entry.number)
 
     def _insert(self, parsed: parsing.ParsedRun, number: int) -> None:
         run, details = parsed.run, parsed.details
@@ -198,9 +179,9 @@ class RunReader:
 def _gaps(numbers: list[int]) -> str | None:
     """In words. A file that counts on through all its runs has no gap before a run's first trial."""
     spans = [(low + 1, high - 1) for low, high in pairwise(numbers) if high > low + 1]
-    words = [str(first) if first == last else f"{first} to {last}" for first, last in spans[:10]]
+    words = [str(first) if first == last else f"{first} to {last}" for first, last in spans]
     one = len(spans) == 1 and spans[0][0] == spans[0][1]
-    return f"trial{'' if one else 's'} {', '.join(words)}{' and more' * (len(spans) > 10)}" if spans else None
+    return f"trial{'' if one else 's'} {some_of(words)}" if spans else None
 
 
 def _scored(run: StoredRun) -> StoredRun:

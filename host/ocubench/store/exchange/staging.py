@@ -6,7 +6,6 @@ from itertools import islice
 from pathlib import Path
 
 from ocubench.errors import OcubenchError, UsageError
-from ocubench.model import values
 from ocubench.model.names import counted
 from ocubench.model.values import Json
 from ocubench.store import Store
@@ -49,12 +48,8 @@ class StagedFile(Store):
             trials = [dict(zip(columns.of_trials, each, strict=True)) for each in columns.trial_cells(run)]
             rows += [cells | trial for trial in trials] or [cells]
         named = set(map(plain_column, self.understood.values())) - {"run_id", "started_at"}
-        shown = dict.fromkeys(
-            [
-                *_ALWAYS_SHOWN,
-                *(name for row in rows[:count] for name in row if name in named or name.startswith("log_s")),
-            ]
-        )
+        filled = [name for row in rows[:count] for name in row if name in named or name.startswith("log_s")]
+        shown = [*_ALWAYS_SHOWN, *filled]
         return [{name: row[name] for name in shown if row.get(name) is not None} for row in rows[:count]]
 
 
@@ -93,14 +88,13 @@ def _read(
     store: StagedFile, table: Table, connection: sqlite3.Connection, columns: Columns, instrument: str | None
 ) -> Collection[str]:
     """Returns the columns that were used."""
-    now = values.timestamp()
-    results = ResultReader(table, connection, now)
+    results = ResultReader(table, connection)
     if store.exported or table.positions.keys() & {"response", "correct"} or not results.has_results:
         if "eye" not in table.positions:
             raise OcubenchError(f"{table.path} has no column eye, which trials need. Give one, as in --set eye=both.")
-        trials = RunReader(table, connection, columns, instrument, now)
+        trials = RunReader(table, connection, columns, instrument, store.exported)
         try:
-            store.notes += trials.read(store.exported)
+            store.notes += trials.read()
         except OcubenchError as error:
             if store.exported or trials.has_trial_columns or not (unknown := table.unused(table.positions)):
                 raise
@@ -114,5 +108,5 @@ def _read(
     wanted, has_eye = results.columns(), "eye" in table.positions
     table.keep([name for name in table.positions if (name if has_eye else plain_column(name)) in wanted])
     results.read(instrument)
-    store.notes += results.notes
+    store.notes += dict.fromkeys(results.notes)  # A row may have been read for each eye, or twice.
     return table.positions
