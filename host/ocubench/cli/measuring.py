@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,6 +30,7 @@ from ocubench.measurement.warming import begin_warm_up
 from ocubench.model.request import Request
 from ocubench.model.run import SCREEN_PORT
 from ocubench.model.visit import Measurement
+from ocubench.report.run_plot import has_plot, save_plot
 from ocubench.shell import command_line
 from ocubench.store import Store
 from ocubench.tasks import drawn_tasks
@@ -70,8 +71,12 @@ def resume(run_id: str, epilepsy: str | None, adaptation_s: float | None, setup:
 @contextmanager
 def _opened(setup: Setup, test: str | None = None) -> Iterator[tuple[Apparatus, Store]]:
     port, path = setup.port, setup.store
-    device = opened_screen(port, setup.browser, test) if port and port.startswith(SCREEN_PORT) else _opened_bench(port)
-    with device as apparatus, Store(path) as store:
+    with ExitStack() as stack:
+        if port and port.startswith(SCREEN_PORT):
+            apparatus = stack.enter_context(opened_screen(port, setup.browser, test))
+        else:
+            apparatus = Bench(stack.enter_context(connect(port)))
+        store = stack.enter_context(Store(path))
         try:
             yield apparatus, store
         except OcubenchError as error:
@@ -80,12 +85,6 @@ def _opened(setup: Setup, test: str | None = None) -> Iterator[tuple[Apparatus, 
                 given = (["--port", port] if port else []) + (["--store", str(path)] if path else [])
                 error.next_command += f" {command_line(given)}"
             raise
-
-
-@contextmanager
-def _opened_bench(port: str | None) -> Iterator[Apparatus]:
-    with connect(port) as instrument:
-        yield Bench(instrument)
 
 
 def _epilepsy_answer(
@@ -128,8 +127,6 @@ def _operator(apparatus: Apparatus, test: str, task: str | None) -> AbstractCont
 def _announce(made: Measurement, store: Store, as_json: bool) -> None:
     if not as_json:
         say("\n".join(measurement_lines(made)))
-    from ocubench.report.run_plot import has_plot, save_plot  # Slow to load, so the result comes first.
-
     plot = None
     try:
         if has_plot(definition_of(made.test)):

@@ -1,13 +1,13 @@
 """What the commands do with a screen."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from ocubench.apparatus import Apparatus
 from ocubench.apparatus.screen import advice
 from ocubench.apparatus.screen.apparatus import Screen, require_showable
-from ocubench.apparatus.screen.calibrator import Calibrator
+from ocubench.apparatus.screen.calibrator import calibrate_screen, opened_meter
 from ocubench.apparatus.screen.page import Page
 from ocubench.apparatus.screen.record import ScreenRecord, load_screen, name_in, screen_names
 from ocubench.calibration.prompts import Prompts
@@ -31,9 +31,9 @@ def list_screens(as_json: bool) -> None:
 
 
 def calibrate(port: str, photometer: str | None, source: str, browser: bool, store: Path | None, as_json: bool) -> None:
-    calibrator = Calibrator(load_screen(name_in(port)), photometer, prompts := Prompts(present=True))
-    with closing(calibrator), _served(browser) as page:
-        record = calibrator.calibrate(page, prompts.say, source)
+    record, prompts = load_screen(name_in(port)), Prompts(present=True)
+    with opened_meter(photometer, prompts) as meter, _served(browser) as page:
+        record = calibrate_screen(record, page, meter, prompts.say, source)
     announce(record, store, as_json)
 
 

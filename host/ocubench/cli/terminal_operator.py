@@ -17,17 +17,8 @@ from ocubench.measurement import UNDO, Command, Operator, Status
 from ocubench.tasks import DrawnTask
 
 _DONT_KNOW = "?-."
-# A numeric keypad's arrows, and what a terminal sends for the arrow keys.
-_ARROWS = {
-    "8": "up",
-    "6": "right",
-    "2": "down",
-    "4": "left",
-    "\x1b[a": "up",
-    "\x1b[c": "right",
-    "\x1b[b": "down",
-    "\x1b[d": "left",
-}
+_KEYPAD = {"8": "up", "6": "right", "2": "down", "4": "left"}
+_ARROWS = {"\x1b[a": "up", "\x1b[c": "right", "\x1b[b": "down", "\x1b[d": "left"}  # As a terminal sends them.
 LAST_ROW_S = 8
 
 
@@ -41,7 +32,7 @@ def parse_line(line: str, task: DrawnTask) -> Typed | None:
     """A word may be cut short, so long as it can be only one."""
     typed = "".join(line.lower().replace(",", " ").split())
     words = [UNDO, *task.answers] if task.stimuli_per_trial == 1 else [UNDO]
-    meant = [word for word in words if word.lower().startswith(typed) or word == _ARROWS.get(typed)]
+    meant = [word for word in words if word.lower().startswith(typed) or word == (_KEYPAD | _ARROWS).get(typed)]
     if typed and len(meant) == 1:
         return meant[0]
     with suppress(UsageError):

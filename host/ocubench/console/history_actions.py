@@ -27,9 +27,11 @@ class HistoryActions:
 
     def show_history(self, visit: str | None = None) -> str:
         """Without a visit: the one under way, or the one already open where results and history change places."""
-        history, under_way = self._subject.history, self._subject.visit
+        if self._subject.id is None:
+            raise StaleRequest
+        under_way = self._subject.visit
         if visit or self._navigation.screen not in ("results", "history"):
-            history.visit_id = visit or (under_way.visit_id if under_way else None)
+            self._subject.opened_id = visit or (under_way.visit_id if under_way else None)
         return "history"
 
     def show_results(self, visit: str | None = None) -> str:
@@ -68,6 +70,6 @@ class HistoryActions:
         """The name and content of the PDF. The lock keeps a run from starting under this work."""
         with self._navigation.lock:
             self._navigation.require("results")
-            if not (summary := self._subject.history.summary()):
+            if not (summary := self._subject.history.summary):
                 raise StaleRequest
             return file_name(summary), patient_pdf(summary)

@@ -35,16 +35,6 @@ class InstrumentStatus:
 SELF_CHECK = InstrumentStatus(check=Indicator("Checking"), simulated=True)
 
 
-def missing(problem: str) -> InstrumentStatus:
-    advice = f"See that the unit is plugged in. If this stays, {CALL_SOMEONE.lower()}"
-    return InstrumentStatus(Indicator("Not connected", "bad"), problem=f"{problem} {advice}")
-
-
-def unusable(problem: str, indicator: str = "Cannot measure") -> InstrumentStatus:
-    """For a unit that answers."""
-    return InstrumentStatus(Indicator(indicator, "bad"), problem=f"{problem} {CALL_SOMEONE}")
-
-
 def status_of(instrument: Instrument, store: Store) -> InstrumentStatus:
     found = clearance.standing(instrument, store)
     problem = found.reason and f"{found.reason} {_next_step(found)}"

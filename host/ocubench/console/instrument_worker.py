@@ -2,16 +2,15 @@
 
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from ocubench.apparatus import Apparatus, bench
 from ocubench.apparatus.bench.stimuli import SceneStimuli
 from ocubench.calibration.check import Outcome, daily_check
 from ocubench.calibration.clearance import cleared
 from ocubench.console.change_feed import ChangeFeed
-from ocubench.console.instrument_status import SELF_CHECK, InstrumentStatus, missing, status_of, unusable
+from ocubench.console.instrument_status import SELF_CHECK, Indicator, InstrumentStatus, status_of
 from ocubench.console.web_operator import WebOperator
-from ocubench.console.wording import explained
+from ocubench.console.wording import CALL_SOMEONE, explained
 from ocubench.console.worker import Worker
 from ocubench.definitions import RunTest, definition_of
 from ocubench.definitions.formatter import ResultText
@@ -23,9 +22,7 @@ from ocubench.model.request import Request
 from ocubench.model.stimulus import Scenes
 from ocubench.optics.calibration import Calibration
 from ocubench.store import Store
-
-if TYPE_CHECKING:
-    from ocubench.virtual.bench import Bench
+from ocubench.virtual.bench import Bench
 
 STATUS_HOLDS_S = 60.0  # the day changes, and other programs write to the store
 
@@ -51,7 +48,7 @@ class InstrumentWorker(Worker):
         super().__init__(store, feed)
 
     @property
-    def bench(self) -> "Bench | None":
+    def bench(self) -> Bench | None:
         return self._virtual_wire.bench if self._virtual_wire else None
 
     @property
@@ -60,12 +57,9 @@ class InstrumentWorker(Worker):
 
     def require_possible(self, request: Request) -> None:
         definition, calibration = definition_of(request.test), self._calibration
-        if (
-            calibration
-            and isinstance(definition, RunTest)
-            and isinstance(asked := definition.stimulus(request), Scenes)
-        ):
-            SceneStimuli(asked, calibration)
+        stimulus = definition.stimulus(request) if calibration and isinstance(definition, RunTest) else None
+        if calibration and isinstance(stimulus, Scenes):
+            SceneStimuli(stimulus, calibration)
 
     # For jobs only
 
@@ -111,9 +105,12 @@ class InstrumentWorker(Worker):
 
     def _status_after(self, error: Exception) -> InstrumentStatus:
         if isinstance(error, WrongFirmware):
-            return unusable(explained(error), "Wrong firmware")
-        answered = self._instrument and not isinstance(error, Disrupted)
-        return unusable(explained(error)) if answered else missing(explained(error))
+            unit, advice = "Wrong firmware", CALL_SOMEONE
+        elif self._instrument and not isinstance(error, Disrupted):
+            unit, advice = "Cannot measure", CALL_SOMEONE
+        else:
+            unit, advice = "Not connected", f"See that the unit is plugged in. If this stays, {CALL_SOMEONE.lower()}"
+        return InstrumentStatus(Indicator(unit, "bad"), problem=f"{explained(error)} {advice}")
 
     def _check_unasked(self) -> InstrumentStatus:
         """A virtual bench shines on nobody, and need not take its time: the seat shows nothing meanwhile."""

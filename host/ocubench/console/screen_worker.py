@@ -1,13 +1,12 @@
 """The console's worker for a screen: it serves the stimulus page, and says whether the screen may measure."""
 
 from collections.abc import Callable
-from contextlib import closing
 from typing import ClassVar
 
 from ocubench.apparatus import Apparatus
 from ocubench.apparatus.screen import advice
 from ocubench.apparatus.screen.apparatus import NEEDS_THE_BENCH, Screen, luminances_cd_m2, require_showable_as_asked
-from ocubench.apparatus.screen.calibrator import Calibrator
+from ocubench.apparatus.screen.calibrator import calibrate_screen, opened_meter
 from ocubench.apparatus.screen.page import IDLE, Page
 from ocubench.apparatus.screen.quick_match import last_match
 from ocubench.apparatus.screen.record import ScreenRecord, find_screen, load_screen, name_in
@@ -50,7 +49,6 @@ class ScreenWorker(Worker):
             "link": self.page.link,
             "page_fills_screen": bool(window and window.visible and window.full),
             "record": record and advice.as_dict(record),
-            "luminances": luminances_cd_m2(record) if record and record.calibration else [],
             "steady_light": str(advice.STEADY_LIGHT),
             "tests": [test.name for test in registered() if self.can_show(test)],
             "needs_the_bench": NEEDS_THE_BENCH,
@@ -62,7 +60,7 @@ class ScreenWorker(Worker):
     def choices_of(self, option: str) -> dict[Json, str] | None:
         if option != "luminance_cd_m2":
             return None
-        known = luminances_cd_m2(self._record) if self._record and self._record.calibration else []
+        known = luminances_cd_m2(self._record) if self._record and self.is_ready else []
         return {level: f"{level:g} cd/m²" for level in known} or {None: "Half of white"}
 
     def require_possible(self, request: Request) -> None:
@@ -88,8 +86,8 @@ class ScreenWorker(Worker):
     def calibrate(self, how: str, operator: WebOperator) -> ResultText:
         self.page.must_stop = lambda: operator.command() is Command.STOP
         try:
-            with closing(Calibrator(load_screen(self.name), how, Prompts(present=False))) as calibrator:
-                calibrator.calibrate(self.page, operator.note)
+            with opened_meter(how, Prompts(present=False)) as meter:
+                calibrate_screen(load_screen(self.name), self.page, meter, operator.note)
             return ResultText("reliable", "Calibrated")
         finally:
             self.page.must_stop = self.page.ending = None

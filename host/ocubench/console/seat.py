@@ -1,7 +1,7 @@
 """A person in the virtual bench's seat: what its chip models show, and fingers on its buttons."""
 
 from io import BytesIO
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 from PIL import Image
@@ -11,9 +11,7 @@ from ocubench.console.instrument_status import SELF_CHECK
 from ocubench.console.worker import Worker
 from ocubench.errors import OcubenchError
 from ocubench.model.values import Json
-
-if TYPE_CHECKING:
-    from ocubench.virtual.bench import Bench
+from ocubench.virtual.bench import Bench
 
 
 class Seat:
@@ -81,7 +79,7 @@ class Seat:
         self._pictures += 1
         self._feed.announce()
 
-    def _bench(self) -> "Bench":
+    def _bench(self) -> Bench:
         if (bench := self._worker.bench) is None:
             raise OcubenchError("Only the virtual bench has a seat.", "ocubench console --port virtual://")
         return bench

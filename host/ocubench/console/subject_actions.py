@@ -14,6 +14,8 @@ from ocubench.store import Store
 class SubjectActions:
     def __init__(self, navigation: Navigation, store: Store, masked: bool) -> None:
         self._navigation, self._store, self._masked = navigation, store, masked
+        self.id: str | None = None
+        self.opened_id: str | None = None  # The stored visit that the operator chose to look at.
         self._history: History | None = None
         self._is_new = False
         self.confirmed_new = False  # The operator has said that this is somebody new, whatever IDs it resembles.
@@ -22,19 +24,18 @@ class SubjectActions:
         self.corrections: dict[str, str | None] = {}  # As typed for an eye, until a run has stored it.
 
     @property
-    def id(self) -> str | None:
-        return self._history.subject if self._history else None
+    def person(self) -> Subject:
+        """A new subject is stored only once the visit begins."""
+        if self.id is None:
+            raise StaleRequest
+        return self._store.subject(self.id) or Subject(self.id)
 
     @property
     def history(self) -> History:
-        if self._history is None:
-            raise StaleRequest
+        current = History(self._store, self._store.revision(), self.person.id, self.opened_id, self._masked)
+        if self._history is None or self._history != current:
+            self._history = current
         return self._history
-
-    @property
-    def person(self) -> Subject:
-        """A new subject is stored only once the visit begins."""
-        return self._store.subject(self.history.subject) or Subject(self.history.subject)
 
     @property
     def is_gone(self) -> bool:
@@ -54,18 +55,18 @@ class SubjectActions:
             return False
         joined = last in self._store.known_subject(now).former_ids
         self._navigation.notice = f"{last} is now part of {now}." if joined else f"The visit goes on under {now}."
-        self._history, self._is_new = History(self._store, now, self._masked), False
+        self.id, self.opened_id, self._is_new = now, None, False
         return True
 
     def forget(self) -> None:
-        self._history = self.visit = None
+        self.id = self.visit = None
 
     def call_up(self, subject: str | None) -> None:
         """Nothing carries over from the last subject."""
         if subject != (last := self.id):
             if last and self._is_new and self._store.drop_if_unused(last):
                 self._navigation.notice = f"Nothing was measured under the new ID {last}, so it was dropped."
-            self._history = None if subject is None else History(self._store, subject, self._masked)
+            self.id, self.opened_id = subject, None
             self._is_new = subject is not None and not self._store.subject(subject)
             self.corrections, self.confirmed_new = {}, False
         self.visit = self.study_visit = None
@@ -86,7 +87,7 @@ class SubjectActions:
         return "find"
 
     def back(self) -> str:
-        return "ready" if self.visit else "details" if self._history else "find"
+        return "ready" if self.visit else "details" if self.id else "find"
 
     def overturn_epilepsy(self, reason: str, by: str) -> str:
         self._store.overturn_epilepsy(self.person.id, required_text(reason, "reason"), signed(by))

@@ -113,20 +113,18 @@ def verdict_view(made: Measurement | None, failure: ResultText | None) -> dict[s
 
 
 def results_view(history: History) -> dict[str, Json]:
-    summary = history.summary()
-    return {"summary": summary and summary.as_dict(), **_visits_view(history)}
+    return {"summary": history.summary and history.summary.as_dict(), **_visits_view(history)}
 
 
 def history_view(history: History) -> dict[str, Json]:
-    _, made = history.shown() or (None, [])
-    return {"charts": history.charts(), "measurements": list(map(_measurement_view, made)), **_visits_view(history)}
+    _, made = history.shown or (None, [])
+    return {"charts": history.charts, "measurements": list(map(_measurement_view, made)), **_visits_view(history)}
 
 
 def _visits_view(history: History) -> dict[str, Json]:
-    shown = history.shown()
     return {
-        "visits": [_past_visit_view(visit, made) for visit, made in history.visits()],
-        "shown": shown and shown[0].id,
+        "visits": [_past_visit_view(visit, made) for visit, made in history.visits],
+        "shown": history.shown and history.shown[0].id,
         "baseline": history.baseline_id,
     }
 

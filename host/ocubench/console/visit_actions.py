@@ -49,7 +49,7 @@ class VisitActions:
         self._run_id: str | None = None  # Of the run that has just ended.
         self._made: set[str] = set()  # The runs of the visit under way.
         self._for_plan: set[str] = set()  # Those of them that were made under its present condition.
-        self._taken_up_as: str | None = None  # The subject's ID, before any correction.
+        self._told_of: str | None = None  # The subject whose departures from the protocol the operator has seen.
 
     def view(self) -> dict[str, Json] | None:
         if (visit := self._subject.visit) is None:
@@ -60,41 +60,42 @@ class VisitActions:
         return views.verdict_view(self._measurement_of(self._run_id), self._navigation.outcome)
 
     def follow_store(self, subject_changed: bool) -> None:
-        """Stop a run that is no longer this step's, and leave the verdict of one."""
-        navigation = self._navigation
+        """Stop a run that is no longer this step's, and leave a screen that a correction has made untrue."""
+        navigation, before = self._navigation, self._subject.visit
         if operator := navigation.operator:
-            stray = subject_changed or self._subject.is_gone or not self._subject.visit
-            if navigation.screen == "run" and (
-                stray or (operator.run_id and not self._measurement_of(operator.run_id))
-            ):
+            stray = subject_changed or self._subject.is_gone or not before or self._is_disowned(operator.run_id)
+            if navigation.screen == "run" and stray:
                 operator.order(Command.STOP)
-        elif (visit := self._subject.visit) and self._has_lost_a_run(visit):
+        elif before:
+            self._follow_corrections(before)
+        elif navigation.screen in ("ready", "verdict"):
+            navigation.show("details")
+        if before and (visit := self._subject.visit) and (visit.subject != self._told_of or visit.plan != before.plan):
+            self._told_of = visit.subject
+            self._tell_departures(visit)
+
+    def _follow_corrections(self, visit: PlannedVisit) -> None:
+        runs = self._store.runs(subject=visit.subject, with_trials=False)
+        conditions = [run.header.condition for run in runs if run.id in self._for_plan]
+        if not self._made <= {run.id for run in runs}:
             # Who is in the chair is now in doubt, and so is their answer to the epilepsy question.
             self._ask_again(f"A run of this visit was another subject's. Check that this is {visit.subject}.")
-        elif visit and visit.has_lapsed():
+        elif visit.has_lapsed():
             self._ask_again(f"The visit has ended after four idle hours. Check that this is {visit.subject}.")
-        elif visit and (conditions := self._corrected_conditions(visit)):
+        elif conditions and not any(same_name(each, visit.plan.condition) for each in conditions):
             self._go_on_as(visit, conditions[-1])
-        elif navigation.screen in ("ready", "verdict") and not visit:
-            navigation.show("details")
-        elif navigation.screen == "verdict" and self._run_id and not self._measurement_of(self._run_id):
-            navigation.notice = "The last run was corrected or excluded, and no longer counts for this step."
-            navigation.show("ready")
-        if (visit := self._subject.visit) and visit.subject != self._taken_up_as:
-            self._taken_up_as = visit.subject
-            self._tell_departures(visit)
+        elif self._navigation.screen == "verdict" and self._is_disowned(self._run_id):
+            self._navigation.notice = "The last run was corrected or excluded, and no longer counts for this step."
+            self._navigation.show("ready")
+
+    def _is_disowned(self, run_id: str | None) -> bool:
+        return run_id is not None and not self._measurement_of(run_id)
 
     def _ask_again(self, notice: str) -> None:
         self._navigation.notice = notice
         self._subject.visit = self._run_id = None
         if self._navigation.screen in ("ready", "verdict"):
             self._navigation.show("details")
-
-    def _corrected_conditions(self, visit: PlannedVisit) -> list[str | None]:
-        """Those of the plan's runs, oldest first. Empty while any run still has the plan's own."""
-        runs = self._store.runs(visit=visit.visit_id, with_trials=False)
-        conditions = [run.header.condition for run in runs if run.id in self._for_plan]
-        return [] if any(same_name(each, visit.plan.condition) for each in conditions) else conditions
 
     def _go_on_as(self, visit: PlannedVisit, condition: str | None) -> None:
         plan = visit.plan.model_copy(update={"condition": condition})
@@ -110,7 +111,6 @@ class VisitActions:
             return
         self._take_up(visit)
         self._navigation.notice = f"The visit goes on {f'as {condition}' if condition else 'with no condition'}."
-        self._tell_departures(visit)
         if self._navigation.screen in ("ready", "verdict"):
             self._navigation.show("ready")
 
@@ -122,10 +122,6 @@ class VisitActions:
             if each.visit == visit.plan.condition and each.off_protocol:
                 words = f"Check the study visit: {each.visit} is off protocol ({'; '.join(each.off_protocol)})."
                 self._navigation.notice = f"{self._navigation.notice or ''} {words}".strip()
-
-    def _has_lost_a_run(self, visit: PlannedVisit) -> bool:
-        held = {run.id for run in self._store.runs(subject=visit.subject, with_trials=False)}
-        return not self._made <= held
 
     def begin(
         self,
@@ -153,7 +149,7 @@ class VisitActions:
     def _take_up(self, visit: PlannedVisit) -> None:
         to_do, runs = visit.first_to_do(), self._store.runs(visit=visit.visit_id, with_trials=False)
         self._subject.visit, self._at, self._retesting = visit, to_do or 0, to_do is None
-        self._made, self._taken_up_as = {run.id for run in runs}, visit.subject
+        self._made, self._told_of = {run.id for run in runs}, visit.subject
         self._for_plan = {run.id for run in runs if same_name(run.header.condition, visit.plan.condition)}
 
     def go_to(self, step: int) -> str:

@@ -3,7 +3,7 @@
 import queue
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from ocubench.apparatus import Apparatus
 from ocubench.console.change_feed import ChangeFeed
@@ -14,9 +14,7 @@ from ocubench.model.request import Request
 from ocubench.model.run import BENCH
 from ocubench.model.values import Json
 from ocubench.store import Store
-
-if TYPE_CHECKING:
-    from ocubench.virtual.bench import Bench
+from ocubench.virtual.bench import Bench
 
 IDLE_S = 1.0
 
@@ -39,7 +37,7 @@ class Worker:
         self._thread.start()
 
     @property
-    def bench(self) -> "Bench | None":
+    def bench(self) -> Bench | None:
         """The virtual bench, if that is the apparatus."""
         return None
 

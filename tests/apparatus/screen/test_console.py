@@ -83,8 +83,9 @@ def test_from_set_up_to_a_result(browser, monkeypatch):
 def test_the_console_refuses_flicker_on_a_screen_and_offers_the_light_that_it_has():
     add_screen(white_cd_m2=120)
     with Store() as store, serving("screen://lab", store) as served:
-        assert served.state()["monitor"]["luminances"] == [60, 20]
         served.post("choose", subject="S1")
+        offered = {field["name"]: field["choices"] for field in served.state()["options"]}
+        assert [level for level, _ in offered["luminance_cd_m2"]] == [60, 20]
         refusal = served.post("begin", status=400, epilepsy="no", plan={"tests": ["straylight", "csf"]})
         assert "need the bench" in refusal["problem"]
 
@@ -110,7 +111,7 @@ def test_a_study_runs_on_a_screen_as_far_as_the_screen_can_show_it():
         served.post("order", command="stop")
         served.reach("verdict")
         add_screen(white_cd_m2=30)
-        until(lambda: served.state()["monitor"]["luminances"][0] == 15)
+        until(lambda: served.state()["monitor"]["record"]["calibration"]["white_cd_m2"] == 30)
         assert "cannot show 20" in served.post("start", 400)["problem"]
 
 

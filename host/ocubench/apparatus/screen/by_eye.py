@@ -39,12 +39,6 @@ class Stripes(NamedTuple):
     width_px: int = STRIPE_PX
 
 
-class Matched(NamedTuple):
-    dark: int
-    light: int
-    grey: float
-
-
 def calibrate(record: ScreenRecord, page: Page, say: Callable[[str], None], source: str = "") -> ScreenCalibration:
     say("Go on at the stimulus page. It takes about three minutes.")
     lines: list[Words] = [
@@ -63,20 +57,19 @@ def calibrate(record: ScreenRecord, page: Page, say: Callable[[str], None], sour
             f"{record.name} is left as it was. Set the display to its own resolution (on a Mac, the one that looks "
             "like half of its pixels), turn its sharpness to neutral, and try again."
         )
-    matches = [Matched(mix.dark, mix.light, grey) for mix, grey in means.items()]
     return ScreenCalibration(
         kind="eye",
-        tone=fit_tone(matches),
+        tone=fit_tone(means),
         aspect=guards.aspect_of(window) if (window := page.window) else None,
         source=source,
-        readings={f"mix_{match.dark}_{match.light}": match.grey for match in matches},
+        readings={f"mix_{mix.dark}_{mix.light}": grey for mix, grey in means.items()},
     )
 
 
-def fit_tone(matches: list[Matched]) -> ToneCurve:
+def fit_tone(greys: dict[Stripes, float]) -> ToneCurve:
     def residuals(parameters: np.ndarray) -> list[float]:
         tone = assumed_tone(*parameters)
-        misfits = [(_mixed_grey(tone, match.dark, match.light) - match.grey) / _MATCH_SD_CODES for match in matches]
+        misfits = [(_mixed_grey(tone, mix) - grey) / _MATCH_SD_CODES for mix, grey in greys.items()]
         return [*misfits, parameters[1] / _BEND_SD]
 
     fit = least_squares(residuals, [2.2, 0.0], bounds=([1.0, -1.0], [4.0, 1.0]))
@@ -95,7 +88,8 @@ def _agreed_greys(
     greys: dict[Stripes, list[int]] = {mix: [] for mix in mixes}
     for _ in range(MOST_ROUNDS):
         for mix in [mix for mix in mixes if not _agree(greys[mix])]:
-            greys[mix].append(_match(record, page, say, mix, greys))
+            guards.wait_out(lambda: guards.fault(record, page.window), page, say, full_screen=True)
+            greys[mix].append(page.ask(_match_view(mix, greys)).grey)
     if not all(map(_agree, greys.values())):
         raise OcubenchError(
             f"The matches do not agree with each other, so screen {record.name} is left as it was. "
@@ -104,19 +98,12 @@ def _agreed_greys(
     return {mix: statistics.mean(found[-2:]) for mix, found in greys.items()}
 
 
-def _match(
-    record: ScreenRecord,
-    page: Page,
-    say: Callable[[str], None],
-    mix: Stripes,
-    greys: dict[Stripes, list[int]],
-) -> int:
-    guards.wait_out(lambda: guards.fault(record, page.window), page, say, full_screen=True)
+def _match_view(mix: Stripes, greys: dict[Stripes, list[int]]) -> Match:
     found, made = greys[mix], sum(map(len, greys.values()))
-    centre = statistics.mean(found) if found else _mixed_grey(assumed_tone(2.2), mix.dark, mix.light)
+    centre = statistics.mean(found) if found else _mixed_grey(assumed_tone(2.2), mix)
     start = round(centre + (-1) ** len(found) * random.uniform(*_START_OFF_CODES))
     left = sum(0 if _agree(each) else max(2 - len(each), 1) for each in greys.values())
-    view = Match(
+    return Match(
         rgb=(128, 128, 128),
         title=f"Match {made + 1} of {made + left}",
         lines=[_HOW, _HINT] if len(found) >= 2 else [_HOW],
@@ -126,13 +113,12 @@ def _match(
         stripe_px=mix.width_px,
         grey=min(max(start, 0), 255),
     )
-    return page.ask(view).grey
 
 
 def _agree(greys: list[int]) -> bool:
     return len(greys) >= 2 and abs(greys[-1] - greys[-2]) <= AGREE_CODES
 
 
-def _mixed_grey(tone: ToneCurve, dark: int, light: int) -> float:
+def _mixed_grey(tone: ToneCurve, mix: Stripes) -> float:
     shares = tone.share_of_white(_CODES[:, None].repeat(3, axis=1))
-    return float(np.interp((shares[dark] + shares[light]) / 2, shares, _CODES))
+    return float(np.interp((shares[mix.dark] + shares[mix.light]) / 2, shares, _CODES))

@@ -12,14 +12,10 @@ from ocubench.calibration import fitting, steps
 from ocubench.calibration.acquisition import label
 from ocubench.calibration.journal import Journal
 from ocubench.calibration.photometers.base import BadReading, Photometer
-from ocubench.calibration.photometers.ls100 import Ls100
-from ocubench.calibration.photometers.spotread import Spotread
-from ocubench.calibration.photometers.typed import Typed
-from ocubench.calibration.prompts import Prompts
 from ocubench.calibration.review import Doubt
 from ocubench.calibration.steps import Step
 from ocubench.calibration.verification import CONTRAST_PERCENT
-from ocubench.errors import OcubenchError, UsageError
+from ocubench.errors import OcubenchError
 
 SETTLE_S = 0.3
 MAX_TRIES = 4
@@ -38,18 +34,6 @@ _REMEDY = (
     "Keep the meter still. Turn off automatic brightness, dynamic contrast and HDR, choose the monitor's standard "
     "picture mode, and calibrate again."
 )
-
-
-def open_meter(choice: str | None, prompts: Prompts) -> Photometer:
-    kind, _, rest = (choice or "typed").partition(":")
-    match kind.lower().replace("-", ""):
-        case "typed":
-            return Typed(prompts)
-        case "ls100" if rest:
-            return Ls100(rest, prompts, Typed(prompts))
-        case "spotread":
-            return Spotread(prompts, rest)
-    raise UsageError(f"{choice!r} cannot calibrate a screen. Give typed, ls100:PORT, spotread or eye.")
 
 
 def calibrate(

@@ -1,30 +1,40 @@
 """Calibrates a screen in the way that was chosen, and saves its record."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, closing, nullcontext
 
 from ocubench.apparatus.screen import by_eye, by_photometer
 from ocubench.apparatus.screen.page import Page
 from ocubench.apparatus.screen.record import ScreenRecord
+from ocubench.calibration.photometers.base import Photometer
+from ocubench.calibration.photometers.ls100 import Ls100
+from ocubench.calibration.photometers.spotread import Spotread
+from ocubench.calibration.photometers.typed import Typed
 from ocubench.calibration.prompts import Prompts
-from ocubench.model.run import BY_EYE
+from ocubench.errors import UsageError
 
 
-class Calibrator:
-    """`how` is `eye` or a photometer. Making one opens the meter, so a missing one is refused before any page opens."""
+def opened_meter(choice: str | None, prompts: Prompts) -> AbstractContextManager[Photometer | None]:
+    """None for a calibration by eye."""
+    kind, _, rest = (choice or "typed").partition(":")
+    match kind.lower().replace("-", ""):
+        case "eye" if not rest:
+            return nullcontext()
+        case "typed":
+            return closing(Typed(prompts))
+        case "ls100" if rest:
+            return closing(Ls100(rest, prompts, Typed(prompts)))
+        case "spotread":
+            return closing(Spotread(prompts, rest))
+    raise UsageError(f"{choice!r} cannot calibrate a screen. Give typed, ls100:PORT, spotread or eye.")
 
-    def __init__(self, record: ScreenRecord, how: str | None, prompts: Prompts) -> None:
-        self._record = record
-        self._meter = None if (how or "").lower() == BY_EYE else by_photometer.open_meter(how, prompts)
 
-    def calibrate(self, page: Page, say: Callable[[str], None], source: str = "") -> ScreenRecord:
-        if self._meter:
-            made = by_photometer.calibrate(self._record, page, self._meter, say, source)
-        else:
-            made = by_eye.calibrate(self._record, page, say, source)
-        record = self._record.with_calibration(made)
-        record.save()
-        return record
-
-    def close(self) -> None:
-        if self._meter:
-            self._meter.close()
+def calibrate_screen(
+    record: ScreenRecord, page: Page, meter: Photometer | None, say: Callable[[str], None], source: str = ""
+) -> ScreenRecord:
+    if meter:
+        record = record.with_calibration(by_photometer.calibrate(record, page, meter, say, source))
+    else:
+        record = record.with_calibration(by_eye.calibrate(record, page, say, source))
+    record.save()
+    return record

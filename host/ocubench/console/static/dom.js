@@ -23,14 +23,20 @@ export function h(selector, ...rest) {
   return node;
 }
 
+/** One element for each item: each("li", lines). */
+export const each = (selector, items) => items.map((item) => h(selector, item));
+
 export function svg(tag, attributes, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
 const KEY_NAMES = { Escape: "Esc", Delete: "Del", Backspace: "⌫", " ": "Space", ArrowLeft: "←", ArrowRight: "→" };
 
+/** The second click of a double click never counts: another screen may be under it. */
+export const once = (action) => (event) => event.detail <= 1 && action();
+
 /**
- * A button that shows its key. The second click of a double click never counts: another screen may be under it.
+ * A button that shows its key.
  * @param {string | unknown[]} label
  * @param {string | null} key
  * @param {(() => unknown) | null} action
@@ -38,7 +44,7 @@ const KEY_NAMES = { Escape: "Esc", Delete: "Del", Backspace: "⌫", " ": "Space"
  * @returns {HTMLButtonElement}
  */
 export function button(label, key, action, { kind = "plain", ...attributes } = {}) {
-  const onclick = (event) => event.detail <= 1 && action();
+  const onclick = once(action);
   const cap = key && h(key.length === 1 ? "kbd.printable" : "kbd", { "aria-hidden": "true" }, KEY_NAMES[key] ?? key);
   const shortcut = key === " " ? "Space" : key;
   return h(`button.${kind}`, { type: "button", "aria-keyshortcuts": shortcut, onclick, ...attributes }, label, cap);

@@ -1,6 +1,6 @@
 // Pieces that several screens share.
 
-import { h, svg } from "./dom.js";
+import { each, h, svg } from "./dom.js";
 
 export const EYES = { right: "Right eye", left: "Left eye", both: "Both eyes" };
 const OTHER = { right: "left", left: "right" };
@@ -65,7 +65,7 @@ export function verdictCard({ state, headline, interval, remarks, method }, verd
     { role: "status" },
     h("h2", verdict),
     h("p.headline", headline, interval && h("small", interval)),
-    remarks.map((remark) => h("p", remark)),
+    each("p", remarks),
     method && h("p.muted", method),
   );
 }

@@ -1,6 +1,6 @@
 // What a study's protocol adds to the first two screens.
 
-import { h, region } from "./dom.js";
+import { each, h, once, region } from "./dom.js";
 import { notice } from "./parts.js";
 import { send } from "./server.js";
 
@@ -12,24 +12,18 @@ const when = ({ day, window }) => (day ? `made ${day}` : window ? window.join(" 
 /** Who is due, late or left incomplete. */
 export function waitingList() {
   const node = h("section.waiting");
-  const choose = ({ subject, visit }) => send("choose", { subject, visit });
-  const row = (visit) =>
-    h(
-      "tr",
-      {
-        tabindex: 0,
-        "data-enter": true,
-        onclick: (event) => event.detail <= 1 && choose(visit),
-        onkeydown(event) {
-          const next = { ArrowDown: event.target.nextSibling, ArrowUp: event.target.previousSibling }[event.key];
-          if (next) {
-            event.preventDefault();
-            next.focus();
-          } else if (event.key === "Enter" && !event.repeat) choose(visit);
-        },
-      },
-      [h("b", visit.subject), visit.visit, state(visit), when(visit)].map((cell) => h("td", cell)),
-    );
+  function row({ subject, ...visit }) {
+    const choose = () => send("choose", { subject, visit: visit.visit });
+    function onkeydown(event) {
+      const next = { ArrowDown: event.target.nextSibling, ArrowUp: event.target.previousSibling }[event.key];
+      if (next) {
+        event.preventDefault();
+        next.focus();
+      } else if (event.key === "Enter" && !event.repeat) choose();
+    }
+    const cells = each("td", [h("b", subject), visit.visit, state(visit), when(visit)]);
+    return h("tr", { tabindex: 0, "data-enter": true, onclick: once(choose), onkeydown }, cells);
+  }
   const show = region(node, ({ name, site, waiting, more, notices }) => [
     h("h2", `${name}, site ${site}`),
     notices.map(notice),
@@ -50,7 +44,7 @@ export function studyFields() {
       earlier_protocol && h("small.muted", "Made under an earlier version of the protocol"),
     ];
     const cells = [h("label.tick", radio, name), state(visit), [when(visit), notes]];
-    return h("tr", ...cells.map((cell) => h("td", cell)));
+    return h("tr", each("td", cells));
   }
   const nodes = h("fieldset.study");
   const show = region(nodes, ({ name, visits, offered, withdrawal_reason }) => [

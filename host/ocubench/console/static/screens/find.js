@@ -1,6 +1,6 @@
 // Find a subject, or add one.
 
-import { h, put } from "../dom.js";
+import { each, h, once, put } from "../dom.js";
 import { aboutSubject } from "../parts.js";
 import { search, send } from "../server.js";
 import { waitingList } from "../study.js";
@@ -27,19 +27,13 @@ export function find({ study }) {
 
   const choose = ({ id, typed, isNew }) => send("choose", { subject: typed ?? id, new_subject: Boolean(isNew) });
 
+  function item(option, index) {
+    const look = { id: `option-${index}`, role: "option", "aria-selected": String(index === chosen) };
+    return h("li", { ...look, onclick: once(() => choose(option)) }, h("b", option.id), h("span", option.note));
+  }
+
   function draw() {
-    put(
-      list,
-      options.map((option, index) => {
-        const look = { id: `option-${index}`, role: "option", "aria-selected": String(index === chosen) };
-        return h(
-          "li",
-          { ...look, onclick: (event) => event.detail <= 1 && choose(option) },
-          h("b", option.id),
-          h("span", option.note),
-        );
-      }),
-    );
+    put(list, options.map(item));
     field.setAttribute("aria-activedescendant", chosen < 0 ? "" : `option-${chosen}`);
   }
 
@@ -77,8 +71,14 @@ export function find({ study }) {
   }
 
   searching = look();
-  const keys = (...names) => names.map((name) => h("kbd", name));
-  const help = h("p.muted", "Type an ID and press ", keys("Enter"), ", or pick one with ", keys("↓", "↑"), ".");
+  const help = h(
+    "p.muted",
+    "Type an ID and press ",
+    h("kbd", "Enter"),
+    ", or pick one with ",
+    each("kbd", ["↓", "↑"]),
+    ".",
+  );
   const label = h("label", { for: "subject" }, "Subject ID");
   const waiting = study && waitingList();
   const finding = h("div.find", h("h1", "Who is next?"), label, field, help, question, list);

@@ -61,6 +61,11 @@ export function answerPad() {
     draw(place < 0 ? "The row is full. Confirm it, or erase one." : null);
   }
 
+  function answerKey(answer) {
+    const attributes = { tabindex: -1, "aria-label": answer, onclick: () => add(answer) };
+    return button(SIGNS[answer] ?? answer, null, null, attributes);
+  }
+
   function erase() {
     typed.pop();
     draw();
@@ -124,16 +129,10 @@ export function answerPad() {
     run = now;
     node.hidden = !run.keys?.keyed || !["practice", "running", "last row"].includes(run.phase);
     if (!run.keys) return;
-    const key = (answer) =>
-      h(
-        "button",
-        { type: "button", tabindex: -1, "aria-label": answer, onclick: () => add(answer) },
-        SIGNS[answer] ?? answer,
-      );
-    const inOrder = isTyped(run.keys)
-      ? run.keys.answers
-      : Object.keys(SIGNS).filter((each) => run.keys.answers.includes(each));
-    if (String(answers) !== String(run.keys.answers)) put(keys, inOrder.map(key));
+    if (String(answers) !== String(run.keys.answers)) {
+      const directions = Object.keys(SIGNS).filter((each) => run.keys.answers.includes(each));
+      put(keys, (isTyped(run.keys) ? run.keys.answers : directions).map(answerKey));
+    }
     undo.disabled = run.phase === "practice" || !run.answered;
     const current = JSON.stringify([run.part, run.phase, run.answered, run.practice]);
     if (current !== trial) typed = [];

@@ -1,7 +1,7 @@
 // A visit's results: a line for each eye and measure, the charts, and the patient's sentences, as in the PDF.
 
 import { chart } from "../chart.js";
-import { button, h, region } from "../dom.js";
+import { button, each, h, region } from "../dom.js";
 import { notice } from "../parts.js";
 import { ask } from "../server.js";
 
@@ -58,39 +58,22 @@ function section({ test, setting, cells, between_eyes }, eyes) {
 
 function table(summary) {
   if (!summary) return h("p", "There is no result to show: no run of this visit counts.");
-  const heads = ["Today", "Against the norm", "Since the baseline", "Since the last visit"];
-  const facts = Object.entries(summary.eye_facts).filter(([, words]) => words);
+  const names = ["Today", "Against the norm", "Since the baseline", "Since the last visit"];
+  const heads = names.map((name) => h("th", { scope: "col" }, name));
+  const known = Object.entries(summary.eye_facts).filter(([, words]) => words);
+  const facts = known.map(([eye, words]) => h("span", h(`b.${eye}`, summary.eyes[eye]), words));
+  const sections = summary.rows.map((row) => section(row, summary.eyes));
   return [
-    facts.length > 0 &&
-      h(
-        "p.facts",
-        facts.map(([eye, words]) => h("span", h(`b.${eye}`, summary.eyes[eye]), words)),
-      ),
-    h(
-      "table.results",
-      h(
-        "thead",
-        h(
-          "tr",
-          h("td"),
-          heads.map((name) => h("th", { scope: "col" }, name)),
-        ),
-      ),
-      summary.rows.map((row) => section(row, summary.eyes)),
-    ),
-    summary.excluded.map((words) => h("p.muted.facts", words)),
+    facts.length > 0 && h("p.facts", facts),
+    h("table.results", h("thead", h("tr", h("td"), heads)), sections),
+    each("p.muted.facts", summary.excluded),
   ];
 }
 
 function ending(summary) {
   if (!summary) return [];
   const languages = Object.entries(summary.plain_words).map(([lang, [heading, ...paragraphs]]) =>
-    h(
-      "section",
-      { lang },
-      h("h2", heading),
-      paragraphs.map((words) => h("p", words)),
-    ),
+    h("section", { lang }, h("h2", heading), each("p", paragraphs)),
   );
   const charts = h("div.charts", [...summary.charts, ...summary.history].map(chart));
   return [charts, h("p.muted.facts", summary.notes.join(" ")), h("div.plain-words", languages)];

@@ -1,7 +1,7 @@
 // A test under way: its stage, the answers, the fit, and whatever the operator should know now.
 
 import { chart } from "../chart.js";
-import { button, h, region } from "../dom.js";
+import { button, each, h, region } from "../dom.js";
 import { banner, capital, notice, openStimulusPage, raiseStimulusPage, readAloud } from "../parts.js";
 import { send } from "../server.js";
 import { answerPad, isTyped } from "./pad.js";
@@ -44,6 +44,20 @@ function advice(run, monitor) {
 
 const mark = (text, right) => h(`span.${{ true: "hit", false: "miss" }[right] ?? "neutral"}`, text);
 
+function practiceMarks(practice) {
+  const marks = practice.map((right) => mark({ true: "✓", false: "✕" }[right] ?? "·", right));
+  return h("ol.practice", { "aria-label": "Practice" }, each("li", marks));
+}
+
+function latestAnswers({ answered, latest }) {
+  if (!latest) return null;
+  const marks = latest.map((answer) => answer.map(([text, right]) => mark(text, right)));
+  return [
+    h("p.count", h("b", { id: "answered" }, String(answered)), answered === 1 ? " answer" : " answers"),
+    h("ol", { "aria-label": "Latest answers" }, each("li", marks)),
+  ];
+}
+
 export function run({ visit, monitor }) {
   const [status, hint, answers] = [h("div.status"), h("div", { role: "status" }), h("div.answers")];
   const [side, actions, progress] = [
@@ -60,27 +74,7 @@ export function run({ visit, monitor }) {
     part && h("p", capital(part)),
   ]);
   const showHint = region(hint, notice);
-  const showAnswers = region(answers, ({ practice, answered, latest }) =>
-    practice
-      ? h(
-          "ol.practice",
-          { "aria-label": "Practice" },
-          practice.map((right) => h("li", mark({ true: "✓", false: "✕" }[right] ?? "·", right))),
-        )
-      : latest && [
-          h("p.count", h("b", { id: "answered" }, String(answered)), answered === 1 ? " answer" : " answers"),
-          h(
-            "ol",
-            { "aria-label": "Latest answers" },
-            latest.map((answer) =>
-              h(
-                "li",
-                answer.map((each) => mark(...each)),
-              ),
-            ),
-          ),
-        ],
-  );
+  const showAnswers = region(answers, (now) => (now.practice ? practiceMarks(now.practice) : latestAnswers(now)));
   const showSide = region(side, ({ fit, say }) => (fit ? chart(fit) : readAloud(say)));
   const showActions = region(actions, ({ command, adapting, key, over, byKeys, waiting }) => [
     !over &&

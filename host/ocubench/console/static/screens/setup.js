@@ -1,6 +1,6 @@
 // Setting a monitor up: its size, by a ruler or a bank card; its distance; and its calibration.
 
-import { button, h, put, region } from "../dom.js";
+import { button, each, h, put, region } from "../dom.js";
 import { labelled, textField } from "../fields.js";
 import { notice, openStimulusPage, verdictCard } from "../parts.js";
 import { refuse, send } from "../server.js";
@@ -101,7 +101,7 @@ export function setup({ monitor, outcome }) {
   const showNext = region(next, ({ record, edited }) =>
     record && !edited
       ? [
-          h("ul", ...record.summary.map((line) => h("li", line))),
+          h("ul", each("li", record.summary)),
           !record.ready && notice(monitor.steady_light),
           h(
             "div.actions",
