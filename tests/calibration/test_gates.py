@@ -12,7 +12,7 @@ from ocubench.calibration.lamp_test import require_working_lamps
 from ocubench.calibration.lights import LEDS
 from ocubench.errors import OcubenchError
 from ocubench.instrument import connect
-from ocubench.measurement import Request, measure
+from ocubench.measurement import Operator, Request, measure, resume
 from ocubench.store import Store
 
 SCATTER = ("check", "--scatter", "--photometer", "virtual", "--port")
@@ -79,6 +79,41 @@ def test_a_lamp_that_fails_after_the_daily_check_stops_the_next_run(unit, store,
     with pytest.raises(OcubenchError, match=f"^{named}.* of the calibrated light"):
         measure(instrument, store, Request("007", "left", test))
     assert not store.runs()
+
+
+class LampFails(Operator):
+    """After four answers, the source keeps only this share of its light."""
+
+    def __init__(self, board, source, gain):
+        self.board, self.failed = board, board.unit.with_led(source, gain)
+
+    def update(self, status):
+        if len(status.run.answers) == 4:
+            self.board.unit = self.failed
+
+
+@pytest.mark.parametrize(
+    ("test", "source", "gain", "named"),
+    [
+        ("straylight", "left_dim", 0, "Left dim"),
+        ("straylight", "right_bright", 0.6, "Right bright"),
+        ("csf", "backlight", 0.1, "Display"),
+    ],
+)
+def test_a_lamp_that_fails_during_a_run_gives_no_result_even_once_it_is_repaired(
+    checked_today, store, test, source, gain, named
+):
+    with connect("virtual://?seed=1&reaction_ms=200") as instrument:
+        board = instrument.bench.board
+        sound, request = board.unit, Request("007", "left", test, seed=1, trials=8, practice=False)
+        with pytest.raises(OcubenchError, match=f"^{named}.* of the calibrated light") as refused:
+            measure(instrument, store, request, LampFails(board, source, gain))
+        (run,) = store.runs()
+        assert (run.result, run.excluded, run.trial_count) == (None, True, 8)
+        assert "resume" not in str(refused.value)
+        board.unit = sound
+        with pytest.raises(OcubenchError, match="Start a new one"):
+            resume(instrument, store, run.id)
 
 
 def test_the_lamp_test_passes_a_cold_unit_within_a_second_and_ends_dark(released, unit):

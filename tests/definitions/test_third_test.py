@@ -88,7 +88,7 @@ class Lamp:
         self.shown += 1
         return Reply(trial, "flickers" if trial.rate_hz < self.fusion_hz else "steady")
 
-    begin = release = dark = lambda *arguments: None
+    begin = release = verify_light = dark = lambda *arguments: None
 
 
 @pytest.fixture(autouse=True)

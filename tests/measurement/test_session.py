@@ -75,7 +75,7 @@ def test_each_trial_is_committed_before_the_next_is_shown(unit, store):
     board, notice, seen = unit.bench.board, unit.bench.board.on_light, []
     board.on_light = lambda: (notice(), board.light and seen.extend(run.trial_count for run in store.runs()))
     measure(unit, store, asked(practice=False))
-    assert seen == [0, 1, 2, 3, 4, 5]
+    assert seen == [0, 1, 2, 3, 4, 5] + [6] * 5  # the closing lamp test lights each LED once
 
 
 @pytest.mark.parametrize("how", ["operator", "subject", "ctrl-c"])

@@ -84,6 +84,9 @@ class Presenter(Protocol):
     def release(self, trial_id: int) -> None:
         """The answer is stored, and may be forgotten."""
 
+    def verify_light(self) -> None:
+        """After the last trial. Raises LampFailed if a source has failed since the run began."""
+
     def dark(self) -> None:
         """Never raises."""
 

@@ -1,4 +1,4 @@
-"""The test before each run: every source that the run needs must still give its calibrated light."""
+"""The test before and after each run: every source that the run needs must still give its calibrated light."""
 
 from collections.abc import Iterable
 
@@ -14,6 +14,10 @@ _RESOLUTION_LUX = 64 * MONITOR_LUX_PER_COUNT  # of the sensor's fast conversions
 _PARTS = PARTS | {"grey": "display"}
 
 
+class LampFailed(PartFailed):
+    """Nobody knows since when, so no answer given since the last passed test can be trusted."""
+
+
 def require_working_lamps(instrument: Instrument, calibration: Calibration, leds: Iterable[str]) -> None:
     """Light the display and each of these LEDs for a moment. It takes about half a second, and ends dark."""
     lamp = Lamp(instrument)
@@ -26,7 +30,7 @@ def require_working_lamps(instrument: Instrument, calibration: Calibration, leds
     ]
     if failed:
         shares = ", ".join(f"{max(lux[name], 0) / reference_lux[name]:.0%}" for name in failed)
-        raise PartFailed(
+        raise LampFailed(
             ", ".join(_PARTS[name] for name in failed),
             f"{shares} of the calibrated light. The unit is at fault, not the subject. "
             "See that its 12 V supply is plugged in, then make the daily check.",

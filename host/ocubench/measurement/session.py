@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from ocubench.apparatus import Apparatus, FlickerClearance, Provenance
 from ocubench.apparatus.protocol import UNDO
+from ocubench.calibration.lamp_test import LampFailed
 from ocubench.catalogue import Phrase
 from ocubench.definitions import run_test
 from ocubench.definitions.formatter import describe
@@ -109,6 +110,7 @@ class Session:
                 while self._last_row_is_wanted_back():
                     self._undo()
                     self._run_trials(until_progress)
+                self._presenter.verify_light()
                 self._store.finish_run(self.run_id, self._run.result().as_dict())
                 self._loop.say_last(Phrase("run.finished"), *self._result_for_subject())
         except (OcubenchError, KeyboardInterrupt) as cause:
@@ -223,7 +225,12 @@ class Session:
 
     def _abandon(self, cause: BaseException) -> OcubenchError:
         error = cause if isinstance(cause, OcubenchError) else Stopped("Interrupted.")
-        if self._stored:
+        if self._stored and isinstance(error, LampFailed):
+            self._store.stop_run(self.run_id, error.args[0])
+            # Unless it is excluded, it could be resumed with its spoilt answers once the unit is repaired.
+            self._store.exclude_run(self.run_id, "A lamp failed before the run was finished.", by="ocubench")
+            error.args = (f"{error.args[0]} This run is excluded and gives no result, so repeat the test.",)
+        elif self._stored:
             with suppress(OcubenchError):  # the store may be what failed; the run shows as unfinished anyway
                 self._store.stop_run(self.run_id, error.args[0])
             error.args = (f"{error.args[0]} The answers so far are kept.",)

@@ -1,14 +1,10 @@
 """Decides whether a unit may measure, and which of its lights show a stimulus."""
 
-from functools import partial
-
 from ocubench.apparatus.bench.presenter import BenchPresenter
 from ocubench.apparatus.bench.stimuli import FlickerStimuli, SceneStimuli
 from ocubench.apparatus.clearance import FlickerBarred, FlickerClearance
 from ocubench.apparatus.protocol import Presenter, Provenance, Voice
 from ocubench.calibration.clearance import cleared, require_low_scatter
-from ocubench.calibration.lamp_test import require_working_lamps
-from ocubench.calibration.lights import LEDS
 from ocubench.errors import UsageError
 from ocubench.instrument import Instrument
 from ocubench.model.run import BENCH, PHOTOMETER
@@ -35,16 +31,13 @@ class Bench:
             raise UsageError("This unit has one eyepiece. Choose the left or the right eye.")
         if stimulus.lights_the_ring:
             require_low_scatter(self.instrument, self.calibration)
-        # Lighting the LEDs in turn is a flicker too. A steady ring is watched by the firmware instead.
-        leds = LEDS if isinstance(stimulus, Flicker) else ()
-        test_lamps = partial(require_working_lamps, self.instrument, self.calibration, leds)
         if isinstance(stimulus, Scenes):
-            return BenchPresenter(self.instrument, SceneStimuli(stimulus, self.calibration), test_lamps)
+            return BenchPresenter(self.instrument, SceneStimuli(stimulus, self.calibration))
         if not isinstance(stimulus, Flicker):
             raise UsageError("The bench shows flicker and scenes only. Use another apparatus for this test.")
         if clearance is None:
             raise FlickerBarred("This test asks for flicker, but its definition says that it has none. Correct that.")
-        return BenchPresenter(self.instrument, FlickerStimuli(self.calibration, clearance), test_lamps)
+        return BenchPresenter(self.instrument, FlickerStimuli(self.calibration, clearance))
 
     def _cleared(self, store: Store) -> Calibration:
         return cleared(self.instrument, store)

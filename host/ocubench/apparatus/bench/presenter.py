@@ -29,19 +29,17 @@ _RENEW_SCENE_MS = 20_000  # Well before the firmware's deadline ends the light.
 class BenchPresenter:
     _controls: Controls
 
-    def __init__(
-        self, instrument: Instrument, stimuli: FlickerStimuli | SceneStimuli, test_lamps: Callable[[], None]
-    ) -> None:
+    def __init__(self, instrument: Instrument, stimuli: FlickerStimuli | SceneStimuli) -> None:
         self._instrument, self._stimuli, self.limits = instrument, stimuli, stimuli.limits
         self._scene_left_ms = 0
         self._dark = False
-        self._test_lamps, self._lamps_tested = test_lamps, False
+        self._lamps_tested = False
 
     def begin(self, controls: Controls) -> None:
         self._controls, self._scene_left_ms = controls, 0
         self._instrument.begin()
         if not self._lamps_tested:  # A glare test begins a run again half way, with the eye already adapted.
-            self._test_lamps()
+            self.verify_light()
             self._lamps_tested = True
 
     def adapt(self) -> float:
@@ -68,6 +66,9 @@ class BenchPresenter:
 
     def release(self, trial_id: int) -> None:
         self._with_reconnect(lambda: self._instrument.release(trial_id))
+
+    def verify_light(self) -> None:
+        self._stimuli.test_lamps(self._instrument)
 
     def dark(self) -> None:
         with suppress(OcubenchError):  # An unreachable board goes dark by itself.

@@ -7,6 +7,8 @@ import numpy as np
 
 from ocubench import straylight
 from ocubench.apparatus.clearance import FlickerClearance
+from ocubench.calibration.lamp_test import require_working_lamps
+from ocubench.calibration.lights import LEDS
 from ocubench.csf.areas import AULCSF_BAND
 from ocubench.instrument import Instrument
 from ocubench.model.stimulus import USUAL_LUMINANCE_CD_M2, Scenes, Trial
@@ -27,11 +29,16 @@ class FlickerStimuli:
     keyed = False
 
     def __init__(self, calibration: Calibration, clearance: FlickerClearance) -> None:
-        self._optics, self._clearance = FlickerOptics(calibration), clearance
+        self._calibration, self._clearance = calibration, clearance
+        self._optics = FlickerOptics(calibration)
         self.limits: dict[str, Json] = {
             "max_compensation": min(1000.0, round(self._optics.max_compensation)),
             "surround_cd_m2": round(self._optics.surround.luminance_cd_m2, 1),
         }
+
+    def test_lamps(self, instrument: Instrument) -> None:
+        self._clearance.require()  # Lighting the LEDs in turn is a flicker too.
+        require_working_lamps(instrument, self._calibration, LEDS)
 
     def set_scene(self, instrument: Instrument) -> None:
         instrument.surround(self._optics.surround)
@@ -50,7 +57,7 @@ class FlickerStimuli:
 class SceneStimuli:
     def __init__(self, stimulus: Scenes, calibration: Calibration) -> None:
         self._task, self.keyed = stimulus.task, stimulus.keyed
-        self._display = calibration.display
+        self._calibration = calibration
         luminance_cd_m2 = stimulus.luminance_cd_m2 or USUAL_LUMINANCE_CD_M2
         self._background = Background(calibration.display, luminance_cd_m2)
         self._ring = steady_ring(calibration.ring, stimulus.glare_lux) if stimulus.glare else None
@@ -64,6 +71,10 @@ class SceneStimuli:
             **(_glare(stimulus, self._ring, calibration) if self._ring else {}),
         }
 
+    def test_lamps(self, instrument: Instrument) -> None:
+        """The display alone. The firmware watches a steady ring."""
+        require_working_lamps(instrument, self._calibration, leds=())
+
     def set_scene(self, instrument: Instrument) -> None:
         instrument.background(self._background.duty, self._background.rgb, self._background.pwm_hz)
         if self._ring:
@@ -72,7 +83,7 @@ class SceneStimuli:
     def arm(self, instrument: Instrument, trial: Trial, trial_id: int, held: bool) -> Trial:
         wanted = cast(ContrastTrial, trial)
         scene = self._task.scene(wanted)
-        composed = frame.compose(self._display, self._background, scene)
+        composed = frame.compose(self._calibration.display, self._background, scene)
         if not held:
             instrument.show(trial_id, KEYED_MS if self.keyed else PRESSED_MS, composed, by_button=not self.keyed)
         return wanted.as_delivered(scene.frequency, [image.contrast for image in composed.images])

@@ -87,6 +87,9 @@ class ScreenPresenter:
     def release(self, trial_id: int) -> None:
         """The page holds no answer beyond its view."""
 
+    def verify_light(self) -> None:
+        """A screen has no sensor."""
+
     def dark(self) -> None:
         """Says how the run ended, once it has."""
         if words := self._controls.words_for_subject():
