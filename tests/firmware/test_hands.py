@@ -1,7 +1,5 @@
 """What counts as an answer, to the firmware and to the stimulus page. The simulated contacts bounce on every press."""
 
-from importlib.resources import files
-
 import pytest
 
 from ocubench.apparatus.screen.page import STATIC
@@ -15,6 +13,19 @@ from tests.bench import arm_flicker, until_ended, until_showing
 def unit():
     with connect("virtual://?subject=none") as instrument:
         yield instrument
+
+
+def just_under(rule):
+    """In seconds. The firmware sees a contact about 20 ms late, once it has stopped bouncing."""
+    return PRESS_RULES[rule] / 1000 - 0.025
+
+
+def just_over(rule):
+    return PRESS_RULES[rule] / 1000 + 0.01
+
+
+def taps(rest_s):
+    return [("left", (0.05 + rest_s) * beat, 0.05) for beat in range(25)]
 
 
 # Each press has its button, its time from the onset and its length, in seconds. A stimulus lasts 2.
@@ -32,12 +43,23 @@ AFTER_THE_ONSET = [
     ([("left", 0.12, 0.1)], "too early"),
     ([("left", 2.05, 0.1)], "no press"),
     ([], "no press"),
+    # Each limit that the page is given, from both sides, so the firmware must have the same one.
+    ([("left", just_under("fastest_ms"), 0.1)], "too early"),
+    ([("left", just_over("fastest_ms"), 0.1)], "left"),
+    ([("left", 0.4, 0.03), ("right", 0.4 + just_under("alone_min_ms"), 0.1)], "both buttons"),
+    ([("left", 0.4, 0.03), ("right", 0.4 + just_over("alone_min_ms"), 0.1)], "left"),
+    ([("left", 0.4, 0.5), ("right", 0.4 + just_under("alone_max_ms"), 0.1)], "both buttons"),
+    ([("left", 0.4, 0.5), ("right", 0.4 + just_over("alone_max_ms"), 0.1)], "left"),
 ]
 # These are timed from when the trial is armed, and none of them is an answer.
 BEFORE_THE_ONSET = [
     ([("left", 0.15 * beat, 0.05) for beat in range(12)], "no press"),
     ([("right", 0, 2.5)], "no press"),
     ([("right", 0, 10)], "button held"),
+    (taps(just_under("quiet_ms")), "button held"),
+    (taps(just_over("quiet_ms")), "too early"),
+    ([("right", 0, just_under("held_ms") - just_over("quiet_ms"))], "no press"),
+    ([("right", 0, just_over("held_ms"))], "button held"),
 ]
 CASES = [(*case, True) for case in AFTER_THE_ONSET] + [(*case, False) for case in BEFORE_THE_ONSET]
 OUTCOMES = {
@@ -80,8 +102,6 @@ def test_the_stimulus_page_judges_them_alike(browser):
     with browser.new_page() as page:
         found = [page.evaluate(IN_THE_PAGE, [source, timing, presses, from_onset]) for presses, _, from_onset in CASES]
     assert found == [[outcome, False] for _, outcome, _ in CASES]
-    firmware = (files("ocubench_firmware") / "trial.py").read_text()
-    assert all(f"\n{name.upper()} = {value}" in firmware for name, value in PRESS_RULES.items())
 
 
 def test_a_brush_of_a_contact_is_no_press(unit):
