@@ -117,9 +117,6 @@ class Commands:
         self._require_idle()
         self._board.outputs.set_background(request.duty, request.rgb, request.hole_radius)
 
-    def backlight_rate(self, request: Message) -> None:
-        self._board.outputs.set_backlight_rate(request.pwm_hz)
-
     def upload(self, request: Message) -> None:
         self._require_idle()  # the chip draws live from its memory
         if request.address + request.size > limits.DISPLAY_MEMORY_BYTES:
@@ -150,11 +147,11 @@ class Commands:
     def _arm(self, request: Message, show: "Callable[[], None]", hide: "Callable[[], None]") -> None:
         board = self._board
         if board.trial and board.trial.id == request.trial_id:
-            return  # a host that lost its link is asking after the same trial
+            return  # a host that lost its link has sent the same trial again
         self._require_idle()
         if board.trial:
             raise Refused(Refusal.BUSY)
-        gc.collect()  # now, so that no pause falls in the trial
+        gc.collect()  # collect now, so that no collection pauses the trial
         board.trial = Trial(request, board.previous_end_ms, show, hide, board.clock)
 
     def _require_idle(self) -> None:

@@ -8,7 +8,7 @@ from ocubench_protocol.codes import Fault
 DISPLAY_COUNTS = 11_500
 _POLL_MS = 12
 _SETTLE_MS = 30  # the conversion under way still holds some of the old light
-_WINDOW_MS = 110  # holds most of both phases, and is over before the quickest answer
+_WINDOW_MS = 110  # spans most of both flicker phases, and ends before the quickest valid press
 _SILENCE_MS = 200
 _PRECISE_SILENCE_MS = 1100  # two conversions, with a slow oscillator
 
@@ -52,7 +52,7 @@ class Monitor:
             return Fault.NONE
         if now_ms - self._polled_ms > 4 * _POLL_MS:
             # The loop was busy: the samples so far may all come from one phase.
-            self._heard_ms += now_ms - self._polled_ms - _POLL_MS  # but every failed reading counts as silence
+            self._heard_ms += now_ms - self._polled_ms - _POLL_MS  # that time was not the sensor's silence
             self._open_window(now_ms + _POLL_MS)
         self._polled_ms = now_ms
         try:

@@ -47,9 +47,6 @@ class Outputs:
         self.backlight_duty = duty
         self._display.set_backlight(duty)
 
-    def set_backlight_rate(self, pwm_hz: int) -> None:
-        self._display.set_backlight_rate(pwm_hz)
-
     def draw(self, words: bytes) -> None:
         self._on_display(self._display.draw, words)
 

@@ -14,7 +14,7 @@ from ocubench_protocol.messages import BY_NAME
 STEP_MS = 2
 _IDLE_STEP_MS = 12  # with no press to time, only the monitor needs attention
 _BYTES_PER_STEP = 64
-_LONGEST_IN_TRIAL_BYTES = 200  # only uploads are longer, and none is taken then
+_LONGEST_IN_TRIAL_BYTES = 200  # only uploads are longer, and they are refused during a trial
 
 
 class Server:
@@ -35,7 +35,7 @@ class Server:
             self._allow_ctrl_c(True)
 
     def _allow_ctrl_c(self, allowed: bool) -> None:
-        """mpremote needs it. But while a host is talking, one damaged byte must not end the firmware and its answer."""
+        """mpremote needs Ctrl-C. It is off while a host is talking, so that a damaged byte cannot stop a trial."""
         if allowed != self._interruptible:
             self._interruptible = allowed
             micropython.kbd_intr(3 if allowed else -1)

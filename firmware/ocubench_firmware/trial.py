@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 QUIET_MS = 150  # both buttons rest this long before a stimulus, so a tremor cannot spill into it
 HELD_MS = 3000
-FASTEST_MS = 150  # nobody has seen a stimulus by then
+FASTEST_MS = 150  # a quicker press cannot be a reaction to the stimulus
 # A press is an answer once it is over and the other button has stayed up; these bound that wait.
 ALONE_MIN_MS = 80
 ALONE_MAX_MS = 250

@@ -29,6 +29,6 @@ MIN_BACKLIGHT_DUTY = 8  # a pulse of 6 µs; darker greys do the rest of the dimm
 MONITOR_LUX_PER_COUNT = 437.5e-6
 
 MAX_UPLOAD_BYTES = 3072
-MAX_BLOB_BYTES = 3150  # MAX_UPLOAD_BYTES that would not compress
+MAX_BLOB_BYTES = 3150  # an upload that does not compress, with zlib's overhead
 MAX_LINE_BYTES = 4300
 MAX_RECORD_BYTES = 65_536

@@ -2,7 +2,7 @@
 
 from ocubench_protocol import limits
 
-VERSION = 1
+VERSION = 2
 
 # 30 bits keep an id a small integer on the board.
 MAX_ID = (1 << 30) - 1
@@ -122,7 +122,6 @@ KINDS = (
         ),
         "DONE",
     ),
-    Kind(0x33, "BACKLIGHT_RATE", (Field("pwm_hz", "H", 250, limits.BACKLIGHT_HZ),), "DONE"),
     Kind(0x34, "SURROUND", _BACKGROUND + (Field("hole_radius", "H", 1, limits.DISPLAY_HEIGHT_PX // 2),), "DONE"),
     Kind(0x40, "READ_RECORD", (_size("offset"),), "RECORD"),
     Kind(0xC0, "RECORD", (_size("total"),), blob="data"),

@@ -66,7 +66,7 @@ def letter_errors_percent(instrument, calibration, luminances_cd_m2, letters):
     board, errors = instrument.bench.board, []
     for luminance_cd_m2 in luminances_cd_m2:
         background = Background(calibration.display, luminance_cd_m2)
-        instrument.background(background.duty, background.rgb, background.pwm_hz)
+        instrument.background(background.duty, background.rgb)
         for name, frequency, contrast in letters:
             trial_id = next(_trial_ids)
             picture = frame.compose(

@@ -37,6 +37,7 @@ _FIFO_EMPTY = const(4092)
 _PANEL = (
     (_FREQUENCY, 72_000_000),
     (_PWM_DUTY, 0),
+    (_PWM_HZ, limits.BACKLIGHT_HZ),
     (0x02C, 1344),  # HCYCLE
     (0x030, 160),  # HOFFSET
     (0x034, limits.DISPLAY_WIDTH_PX),  # HSIZE
@@ -60,7 +61,6 @@ _PANEL = (
 class Bt817:
     def __init__(self, bus: SPI, select: Pin, power: Pin, clock: Clock) -> None:
         self._bus, self._select, self._power, self._clock = bus, select, power, clock
-        self._pwm_hz = limits.BACKLIGHT_HZ
         self._underruns = 0
 
     def start(self, blank: bytes) -> None:
@@ -76,7 +76,6 @@ class Bt817:
         self._await(_CPURESET, 7, 0, 50, "its reset to end")
         for register, value in _PANEL:
             self._set(register, value)
-        self._set(_PWM_HZ, self._pwm_hz)
         if self._get(_OUTBITS) or self._get(_DITHER):
             raise OSError("the BT817 will not give 8 undithered bits")
         self._write(_RAM_DL, blank)
@@ -90,10 +89,6 @@ class Bt817:
 
     def set_backlight(self, duty: int) -> None:
         self._set(_PWM_DUTY, duty)
-
-    def set_backlight_rate(self, pwm_hz: int) -> None:
-        self._pwm_hz = pwm_hz
-        self._set(_PWM_HZ, pwm_hz)
 
     def draw(self, display_list: bytes) -> None:
         """Returns once the new picture is on the glass."""

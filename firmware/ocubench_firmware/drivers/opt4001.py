@@ -68,7 +68,7 @@ class Opt4001:
         return counts
 
     def _latest(self) -> "int | None":
-        """All zeros passes the CRC too, so the chip's counter must have moved."""
+        """A dead bus reads as zeros, which pass the CRC. So a result counts only if the chip's counter has moved."""
         raw = self._result
         self._bus.readfrom_mem_into(_ADDRESS, _RESULT, raw)
         exponent, counter = raw[0] >> 4, raw[3] >> 4

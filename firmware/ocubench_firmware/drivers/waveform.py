@@ -25,7 +25,7 @@ def period(widths_ticks: "tuple[int, ...]") -> bytes:
     """One carrier period, which ends dark. Pulses are centred in it, so a width does not shift the flicker's phase."""
     pulses = [((limits.PERIOD_TICKS - width) // 2, (limits.PERIOD_TICKS + width) // 2) for width in widths_ticks]
     edges = {edge for on, off in pulses if on < off for edge in (on, off)}
-    # Pulses that share an edge leave words over; they are spent on single ticks of the dark tail.
+    # A period always has the same number of words. Those left over each hold one tick of its dark end.
     spare = limits.PERIOD_TICKS
     while len(edges) < WORDS_PER_PERIOD:
         edges.add(spare)

@@ -116,13 +116,10 @@ class Instrument:
             "LAMP", duration_ms=duration_ms, ticks=ticks, expected_counts=expected_counts
         ).first_ticks
 
-    def background(self, duty: int, rgb: Sequence[int], pwm_hz: int = limits.BACKLIGHT_HZ) -> None:
-        """A calibration holds only at the backlight rate that it was made with."""
-        self.link.request("BACKLIGHT_RATE", pwm_hz=pwm_hz)
+    def background(self, duty: int, rgb: Sequence[int]) -> None:
         self.link.request("BACKGROUND", duty=duty, rgb=rgb)
 
     def surround(self, surround: Surround) -> None:
-        self.link.request("BACKLIGHT_RATE", pwm_hz=surround.pwm_hz)
         self.link.request("SURROUND", duty=surround.duty, rgb=surround.rgb, hole_radius=surround.hole_radius_px)
 
     def sense_lux(self) -> float:

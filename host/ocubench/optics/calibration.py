@@ -73,7 +73,7 @@ class ToneCurve(Record):
 class Display(ToneCurve):
     duties: tuple[int, ...]
     white_cd_m2: tuple[PositiveFloat, ...]  # at each of those backlight duties
-    pwm_hz: int = 1000  # the backlight's rate when they were measured; records that lack it were made at 1 kHz
+    pwm_hz: int = 1000  # the backlight's rate then, for the record; release 0.1.0 used 1 kHz and did not note it
     distance_mm: PositiveFloat
     six_bit: bool = False  # the glass drops the two low bits of a code, or dithers them badly
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ocubench.errors import UsageError
 from ocubench.optics.calibration import Display
+from ocubench.optics.dither import Dither
 from ocubench.optics.glyph import INDEX_VALUES, ZERO_INDEX, Glyph
 from ocubench.optics.peak_contrast import peak_weights, reachable, seen_peak
 
@@ -36,7 +37,7 @@ class Background:
             )
         step = np.searchsorted(whites_cd_m2, 2 * luminance_cd_m2)
         grey, share = display.nearest_grey(luminance_cd_m2 / whites_cd_m2[step])
-        self.duty, self.pwm_hz = int(duties[step]), display.pwm_hz
+        self.duty = int(duties[step])
         self.rgb = (grey, grey, grey)
         self.luminance_cd_m2 = float(share * whites_cd_m2[step])
         contrasts = display.share_of_white(_NEAR_GREYS) / share - 1
@@ -45,11 +46,8 @@ class Background:
         self._boundaries = (self._contrasts[1:] + self._contrasts[:-1]) / 2
         self._step = float(1 - display.share_of_white((grey, grey, grey - 1)) / display.share_of_white(self.rgb))
         self.max_contrast = float(min(-self._contrasts[0], self._contrasts[-1]))
-        self._dither = None
-        if display.six_bit:
-            from ocubench.optics.dither import Dither  # Loads Numba, which nothing else here needs.
-
-            self._dither = Dither(display, grey)
+        self._dither = Dither(display, grey) if display.six_bit else None
+        if self._dither:
             self.max_contrast = self._dither.max_contrast
 
     def image(self, glyph: Glyph, contrast: float) -> tuple[Glyph, bytes, float]:

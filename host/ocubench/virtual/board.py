@@ -245,7 +245,7 @@ class Board:
 
     def channel_cd_m2(self) -> NDArray[np.float64]:
         """What each code of red, green and blue adds to a pixel, under the backlight as it is now."""
-        return self.unit.channel_cd_m2(self.display.backlight_duty, self.display.backlight_hz)
+        return self.unit.channel_cd_m2(self.display.backlight_duty)
 
     def leds_cd_m2(self) -> list[float]:
         """The mean luminance of the ring, the left half and the right half."""

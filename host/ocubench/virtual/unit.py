@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ocubench.virtual.chips.bt817 import BACKLIGHT_HZ
 from ocubench.virtual.traced import BUILDS, Build
 
 # Sources, in the order of their pins.
@@ -50,9 +51,9 @@ class Unit:
         """Hosts know a virtual unit by these first four bytes, whatever port it is behind."""
         return b"virt" + self.number.to_bytes(4, "big")
 
-    def channel_cd_m2(self, duty: int, pwm_hz: int = 10_000) -> NDArray[np.float64]:
+    def channel_cd_m2(self, duty: int) -> NDArray[np.float64]:
         """What each of the 256 codes of red, green and blue adds to a pixel's luminance."""
-        lost_steps = 128 * self.backlight_loss_s * pwm_hz
+        lost_steps = 128 * self.backlight_loss_s * BACKLIGHT_HZ
         white_cd_m2 = self.white_cd_m2 * max(duty - lost_steps, 0) / (128 - lost_steps)
         white_cd_m2 *= (1 + self.backlight_droop) / (1 + self.backlight_droop * duty / 128)
         open_share = _DRIVE[self.panel] ** np.array(self.gammas_rgb)[:, None]

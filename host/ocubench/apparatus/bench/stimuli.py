@@ -76,7 +76,7 @@ class SceneStimuli:
         require_working_lamps(instrument, self._calibration, leds=())
 
     def set_scene(self, instrument: Instrument) -> None:
-        instrument.background(self._background.duty, self._background.rgb, self._background.pwm_hz)
+        instrument.background(self._background.duty, self._background.rgb)
         if self._ring:
             instrument.lamp(self._ring.pulses, self._ring_counts)
 

@@ -13,6 +13,7 @@ from ocubench.virtual.clock import Clock
 _RAM_G_BYTES, _RAM_DL, _REGISTERS, _RAM_CMD = 1 << 20, 0x300000, 0x302000, 0x308000
 _ID, _DLSWAP, _OUTBITS, _DITHER, _PCLK, _GPIO, _PWM_DUTY = 0x000, 0x054, 0x05C, 0x060, 0x070, 0x094, 0x0D4
 _CMD_WRITE, _CMDB_SPACE, _CMDB_WRITE = 0x0FC, 0x574, 0x578
+BACKLIGHT_HZ = 10_000
 # The panel shows nothing unless its timing is exactly this.
 _TIMING = {0x2C: 1344, 0x30: 160, 0x34: 1024, 0x3C: 70, 0x40: 635, 0x44: 23, 0x48: 600, 0x50: 10, 0x614: 0xD12}
 _CPURESET, _PWM_HZ, _UNDERRUN = 0x020, 0x0D0, 0x60C
@@ -27,7 +28,7 @@ _WRITABLE: dict[int, Container[int]] = {
     _DITHER: (0, 1),
     _PCLK: (0, 1),
     _GPIO: range(256),
-    _PWM_HZ: range(250, 10_001),
+    _PWM_HZ: (BACKLIGHT_HZ,),
     _PWM_DUTY: range(129),
 }
 _ACTIVE = bytes(3)
@@ -62,11 +63,8 @@ class Bt817:
 
     @property
     def backlight_duty(self) -> int:
-        return self._registers[_PWM_DUTY] if self.connected and self._scanning() else 0
-
-    @property
-    def backlight_hz(self) -> int:
-        return self._registers[_PWM_HZ]
+        lit = self.connected and self._scanning() and self._registers[_PWM_HZ] == BACKLIGHT_HZ
+        return self._registers[_PWM_DUTY] if lit else 0
 
     @property
     def shows_images(self) -> bool:
@@ -125,7 +123,7 @@ class Bt817:
             self._clock.after(FRAME_S - self._clock.now_s % FRAME_S, self._swap)
         elif register == _PCLK:
             self._registers[_UNDERRUN] += 1  # a running total; assume that the first line is late
-        elif register == _PWM_DUTY or (register == _PWM_HZ and self.backlight_duty):
+        elif register == _PWM_DUTY:
             self._changed()
 
     def _listening(self, speed_hz: int) -> bool:
