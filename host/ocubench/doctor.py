@@ -5,21 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from ocubench.calibration.check import WARNING
 from ocubench.calibration.clearance import SCATTER_CHECK, standing
+from ocubench.calibration.lights import DARK, LEDS, Lamp
+from ocubench.calibration.monitor import DRAWN_LUX, SOURCES
 from ocubench.errors import OcubenchError, UsageError, for_terminal
 from ocubench.instrument import Instrument, connect
 from ocubench.instrument.errors import EXPLANATIONS
-from ocubench.optics import design
-from ocubench.optics.flicker import Pulses
 from ocubench.store import Store
-from ocubench_protocol import limits
 from ocubench_protocol.codes import Buttons, Fault
 
 PRESS_WAIT_S = 15
-_BRIGHT_LUX = design.BRIGHT_LED_CD_M2 * design.MONITOR_FIELD_LUX_PER_CD_M2
-_DIM_LUX = design.DIM_LED_CD_M2 * design.MONITOR_FIELD_LUX_PER_CD_M2
-_LED_LUX = (design.RING_CD_M2 * design.MONITOR_RING_LUX_PER_CD_M2, _BRIGHT_LUX, _DIM_LUX, _BRIGHT_LUX, _DIM_LUX)
-_WHITE_LUX = design.DISPLAY_WHITE_CD_M2 * design.MONITOR_DISPLAY_LUX_PER_CD_M2
 _SHARES_OF_DRAWN = (0.25, 4.0)  # wide: this finds dead and miswired parts, and calibration the rest
 
 
@@ -31,9 +27,12 @@ class Diagnosis:
 
 
 def examine(
-    port: str | None, store_path: Path | None, may_light: Callable[[], bool], ask: Callable[[str], bool]
+    port: str | None, store_path: Path | None, may_light: Callable[[str], bool], ask: Callable[[str], bool]
 ) -> Iterator[Diagnosis]:
-    """`may_light` warns the engineer and says whether to go on; `ask` has them do something, if they are there."""
+    """`may_light` gives the engineer a warning, and says whether to go on.
+
+    `ask` has them do something, if they are there.
+    """
     store = None
     try:
         store = Store(store_path)
@@ -54,7 +53,7 @@ def examine(
 
 
 def _examine_unit(
-    instrument: Instrument, store: Store, may_light: Callable[[], bool], ask: Callable[[str], bool]
+    instrument: Instrument, store: Store, may_light: Callable[[str], bool], ask: Callable[[str], bool]
 ) -> Iterator[Diagnosis]:
     identity = instrument.identity
     yield Diagnosis(
@@ -75,7 +74,7 @@ def _examine_unit(
         yield Diagnosis("darkness", "failed", EXPLANATIONS[fault])
     if fault:
         yield Diagnosis("lights", "skipped", "the unit stays dark while it has a fault")
-    elif identity.simulated or may_light():
+    elif identity.simulated or may_light(WARNING):
         yield from _examine_lights(instrument)
     else:
         yield Diagnosis("lights", "skipped", "not lit without consent; add --yes once nobody is looking in")
@@ -98,21 +97,19 @@ def _examine_calibration(instrument: Instrument, store: Store) -> str:
 
 
 def _examine_lights(instrument: Instrument) -> Iterator[Diagnosis]:
-    def shine(switch_on: Callable[[], object], drawn_lux: float, remedy: str) -> str:
+    def shine(source: str, remedy: str) -> str:
         instrument.begin()
-        dark_lux = instrument.sense_lux()
-        switch_on()
-        share = (instrument.sense_lux() - dark_lux) / drawn_lux
-        instrument.dark()
+        dark_lux = lamp.sense_lux(DARK, settle_s=0)
+        share = (lamp.sense_lux(SOURCES[source], settle_s=0) - dark_lux) / DRAWN_LUX[source]
+        lamp.darken()
         if not _SHARES_OF_DRAWN[0] < share < _SHARES_OF_DRAWN[1]:
             raise OcubenchError(f"It gives {max(share, 0):.0%} of the light that it should. {remedy}")
         return f"{share:.0%} of the light as drawn"
 
-    for name, drawn_lux in zip(Pulses._fields, _LED_LUX, strict=True):
-        pulses, remedy = Pulses(**{name: limits.MAX_PULSE_TICKS}), "Check its polarity, its connector and its driver."
-        yield _attempt(f"{name.replace('_', ' ')} LED", shine, lambda p=pulses: instrument.lamp(p), drawn_lux, remedy)
-    white = (limits.BACKLIGHT_STEPS, (255, 255, 255))
-    yield _attempt("backlight", shine, lambda: instrument.background(*white), _WHITE_LUX, "Check its 5 V supply.")
+    lamp = Lamp(instrument)
+    for led in LEDS:
+        yield _attempt(f"{led.replace('_', ' ')} LED", shine, led, "Check its polarity, its connector and its driver.")
+    yield _attempt("backlight", shine, "white", "Check its 5 V supply.")
 
 
 def _examine_buttons(instrument: Instrument, ask: Callable[[str], bool]) -> Iterator[Diagnosis]:

@@ -36,7 +36,7 @@ def test_a_unit_brings_its_record_to_another_computer(released, unit, store):
     checked(instrument, released, hours_ago=30)
     before = clearance.standing(instrument, store)
     assert (before.may_measure, before.due, before.checked_today) == (True, str(released.due), False)
-    assert clearance.stored(store, released.id) == released
+    assert records.stored(store, released.id) == released
     assert daily_check(instrument, store).passed
     after = clearance.standing(instrument, store)
     assert (after.last_verdict, after.checked_today) == ("passed", True)

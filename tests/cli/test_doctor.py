@@ -54,5 +54,5 @@ def test_a_stuck_button_is_not_blamed_on_the_other(cli, monkeypatch, side):
 def test_a_real_unit_is_not_lit_without_consent(monkeypatch):
     monkeypatch.setattr(link.Identity, "simulated", False)
     monkeypatch.setattr("ocubench.instrument.Instrument.lamp", lambda *arguments: pytest.fail("lit"))
-    findings = examine("virtual://", None, may_light=lambda: False, ask=lambda request: False)
+    findings = examine("virtual://", None, may_light=lambda warning: False, ask=lambda request: False)
     assert [finding.part for finding in findings if finding.status == "skipped"] == ["lights"]

@@ -14,7 +14,7 @@ class FlickerBarred(OcubenchError):
 
 
 def note_answer(store: Store, subject: str, said: str | None, simulated: bool) -> str | None:
-    """Store what was said, if it is an answer, and return it. A no on a virtual bench is nobody's, so is not kept."""
+    """Store what was said, if it is an answer, and return it. A no on a virtual bench is simulated, so is not kept."""
     answer = _SPELLINGS.get((said or "").strip().lower())
     if answer and not (simulated and answer == "no"):
         store.note_epilepsy(subject, answer)

@@ -19,7 +19,7 @@ from ocubench.optics import design
 
 MAX_TRIES = 10
 _MAX_DRIFT_IN_A_STAGE = 0.005
-_LEAST_SHARE_OF_MONITOR = 0.5  # foot-lamberts are 0.29
+_LEAST_SHARE_OF_MONITOR = 0.5  # a meter set to foot-lamberts shows 0.29
 
 
 def label(step: Step, names: Sequence[str]) -> str:
@@ -55,7 +55,7 @@ class Acquisition:
                 raise PartFailed(doubt.part or stage.part, f"{doubt.problem} {stage.remedy}")
 
     def _require_steady_meter(self, stage: Stage, before: Journal) -> None:
-        """A meter that drifts fast bends any series. It shows against the monitor sensor, which saw both rounds."""
+        """A drifting meter spoils any series. Its drift shows against the monitor sensor, which saw both rounds."""
         now = self._journal
         if bright := [step for step in stage.steps if step.low > 5 and before.monitor_lux[step.name] > 0.2]:
             drift = np.median(now.values(bright) / before.values(bright) * before.lux(bright) / now.lux(bright)) - 1

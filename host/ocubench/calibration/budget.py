@@ -43,11 +43,7 @@ def log_s(journal: Journal, verified: Iterable[Verified]) -> tuple[Term, ...]:
         ),
         # One-sided, and not corrected, so it counts in full.
         ("The eye's reflection, at log s 0.6", "ray-traced", design.SCATTER_WITHIN * ring.cd_m2 / lowest_cd_m2),
-        (
-            "Drift between calibrations",
-            "the daily check's tolerance",
-            monitor.RATIO_TOLERANCE_PERCENT / 100 * _UNIFORM_SD,
-        ),
+        _drift(monitor.RATIO_TOLERANCE_PERCENT / 100),
     )
 
 
@@ -65,7 +61,7 @@ def _meter_log_s(journal: Journal) -> list[Line]:
 
 
 def _probe_log_s(journal: Journal) -> list[Line]:
-    # By how many percent 1% of each length moves the compensation, for the unit as drawn.
+    # The last number is the percent by which the compensation moves when that length is 1% off.
     lengths = (
         (steps.RING_INNER, _CALIPERS_MM, 0.78),
         (steps.RING_OUTER, _CALIPERS_MM, 1.22),
@@ -105,12 +101,12 @@ def contrast_percent(journal: Journal, verified: Iterable[Verified]) -> tuple[Te
         ("Photometer: linearity", "assumed 0.3% of a contrast", 0.3),
         ("Channel weights", f"additivity, and an assumed {colour:g}% for colour", weights),
         ("Palette steps, at 1% contrast", "assumed from the virtual bench", 0.7),
-        ("Drift between calibrations", "the daily check's tolerance", monitor.CONTRAST_TOLERANCE_PERCENT * _UNIFORM_SD),
+        _drift(monitor.CONTRAST_TOLERANCE_PERCENT),
     )
 
 
 def luminance_percent(journal: Journal) -> tuple[Term, ...]:
-    """Of a background. Neither log s nor a contrast rests on it."""
+    """The uncertainty of a background's luminance. It affects neither log s nor a contrast."""
     scale: list[Line] = [("Meter: scale", "assumed ±2%, and 0.5% for its stop", math.hypot(2 * _UNIFORM_SD, 0.5))]
     if journal.method == "probe":
         scale = [
@@ -121,12 +117,11 @@ def luminance_percent(journal: Journal) -> tuple[Term, ...]:
             ),
             ("Evenness of the display", "assumed 3% between its middle and its mean", 3.0),
         ]
-    drift = (
-        "Drift between calibrations",
-        "the daily check's tolerance",
-        monitor.LUMINANCE_TOLERANCE_PERCENT * _UNIFORM_SD,
-    )
-    return _terms(1, *scale, drift)
+    return _terms(1, *scale, _drift(monitor.LUMINANCE_TOLERANCE_PERCENT))
+
+
+def _drift(tolerance: float) -> Line:
+    return "Drift between calibrations", "the daily check's tolerance", tolerance * _UNIFORM_SD
 
 
 def expanded(terms: Iterable[Term]) -> float:

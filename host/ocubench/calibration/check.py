@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
-from typing import Any
 
 from ocubench.calibration import monitor, records
 from ocubench.calibration.lights import Lamp
@@ -29,9 +28,6 @@ class Outcome:
     @property
     def passed(self) -> bool:
         return self.verdict == "passed"
-
-    def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 _UNFINISHED = Outcome("faulty", "It was outside tolerance, and was stopped while it warmed up. Let it finish.")
@@ -62,7 +58,7 @@ def record(instrument: Instrument, store: Store, calibration: Calibration, outco
             records.withdraw(instrument, calibration, outcome.reason or "")
         _tell_unit(instrument, store, calibration, outcome)
     finally:
-        store.add_check(calibration.unit_id, calibration.id, outcome.as_dict())
+        store.add_check(calibration.unit_id, calibration.id, asdict(outcome))
 
 
 def _tell_unit(instrument: Instrument, store: Store, calibration: Calibration, outcome: Outcome) -> None:

@@ -1,17 +1,14 @@
 """The gate before any measurement: a unit needs its own, current calibration, and a check passed within a day."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
-from typing import Any
 
 from ocubench.calibration import records
 from ocubench.calibration.check import daily_check
-from ocubench.calibration.records import LastCheck, NotCleared, Verdict, stored
+from ocubench.calibration.records import LastCheck, NotCleared, Verdict
 from ocubench.instrument import Instrument
 from ocubench.optics.calibration import Calibration
 from ocubench.store import Store
-
-__all__ = ["CheckDue", "NotCleared", "Standing", "cleared", "require_low_scatter", "standing", "stored"]
 
 CHECK_VALID_FOR = timedelta(hours=24)
 _CLOCK_SKEW = timedelta(minutes=1)  # between two computers that share a unit
@@ -26,7 +23,7 @@ class CheckDue(NotCleared):
 class Standing:
     """Dates are ISO text. `reason` says why the unit may not measure, and `next_command` what to do at a terminal.
 
-    `check_due` is true if a fresh check is all that it lacks. A virtual unit may measure then, since it makes one.
+    `check_due` is true if a fresh check is all that it lacks. A virtual unit may still measure: it checks itself.
     `ring_barred` says why a unit that may measure contrast may not measure straylight or glare.
     """
 
@@ -43,9 +40,6 @@ class Standing:
     check_due: bool
     withdrawn: bool
     ring_barred: str | None
-
-    def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 def cleared(instrument: Instrument, store: Store) -> Calibration:
@@ -76,7 +70,7 @@ def standing(instrument: Instrument, store: Store) -> Standing:
             reason, next_command = error.args[0], error.next_command
         if not isinstance(error, records.NoRecord):
             record = records.newest(instrument)[0]
-            calibration = stored(store, record.withdrawn) if isinstance(record, records.Withdrawal) else record
+            calibration = records.stored(store, record.withdrawn) if isinstance(record, records.Withdrawal) else record
     check = records.last_check(instrument, calibration.id) if calibration else None
     return Standing(
         unit_id=instrument.identity.unit_id,

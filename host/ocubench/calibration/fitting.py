@@ -126,20 +126,18 @@ def grey_fit(journal: Journal) -> Fit:
 
 
 def channels_cd_m2(journal: Journal) -> Array:
-    return journal.values(steps.CHANNELS) - journal.value(steps.GREYS[-1])
+    return journal.values(steps.CHANNELS) - journal.value(steps.BLACK)
 
 
 def additivity(journal: Journal) -> float:
     """By what share red, green and blue add up to more than their grey."""
-    grey_cd_m2, black_cd_m2 = journal.values(
-        [steps.GREYS[steps.GREY_CODES.index(steps.OPERATING_GREY)], steps.GREYS[-1]]
-    )
+    grey_cd_m2, black_cd_m2 = journal.values([steps.OPERATING, steps.BLACK])
     return float(channels_cd_m2(journal).sum() / (grey_cd_m2 - black_cd_m2) - 1)
 
 
 def tone_curve(journal: Journal) -> ToneCurve:
     log_span, gamma, *bends = grey_fit(journal).coefficients
-    black_cd_m2 = journal.value(steps.GREYS[-1])
+    black_cd_m2 = journal.value(steps.BLACK)
     red, green, blue = map(_rounded, channels_cd_m2(journal) / channels_cd_m2(journal).sum())
     return ToneCurve(
         gamma=_rounded(gamma),

@@ -49,10 +49,10 @@ class Journal(BaseModel):
             ) from None
         if (old.unit_id, old.virtual_meter) != (unit_id, virtual_meter) or new.started - old.started > RESUME_WITHIN:
             return new
-        if old.method != method and old.readings:
-            raise OcubenchError(f"A calibration was begun with the {old.method}. Go on with that, or add --restart.")
-        if old.method != method:
+        if not old.readings:
             return new
+        if old.method != method:
+            raise OcubenchError(f"A calibration was begun with the {old.method}. Go on with that, or add --restart.")
         if meter and old.meter not in ("", meter):
             raise OcubenchError(
                 f"A calibration was begun with the meter {old.meter!r}. Use that one, or add --restart."

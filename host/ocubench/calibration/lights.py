@@ -3,14 +3,13 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from ocubench.errors import OcubenchError
 from ocubench.instrument import Instrument
+from ocubench.instrument.wire import T
 from ocubench.optics.flicker import Pulses
 from ocubench_protocol import limits
 
-T = TypeVar("T")
 FULL = limits.MAX_PULSE_TICKS
 HALF = FULL // 2
 LEDS = Pulses._fields
@@ -18,7 +17,7 @@ LEDS = Pulses._fields
 WARM_UP_ROUND_S = 60
 WARM_UP_ROUNDS = (5, 30)  # at least, at most
 STEADY_SHARE = 0.002  # change in one round
-_SETTLE_S = 0.5  # and the sensor drops its first 0.4 s
+_SETTLE_S = 0.5  # besides the first reading of 0.4 s, which the firmware drops
 _DISPLAY_SETTLE_MS = 120
 _KEEP_MS = 250
 _RENEW_S = 0.8 * limits.MAX_EXPOSURE_MS / 1000
@@ -42,7 +41,7 @@ def grey(code: int, duty: int = limits.BACKLIGHT_STEPS) -> Light:
 
 
 DARK = Light()
-# The ring's mean power is that of the flicker.
+# At half width the ring gets as warm as it does when it flickers.
 _WARMING = Light(Pulses(ring=HALF), limits.BACKLIGHT_STEPS)
 
 
@@ -86,9 +85,9 @@ class Lamp:
         return False
 
     def hold(self, wait_for: Callable[[], T]) -> tuple[T, bool]:
-        """What a slow call returns, such as a typed line, and whether the light now shown was on all that while.
+        """Keep the light on during a slow call, such as a prompt. Returns its result, and whether the light held.
 
-        The call stays on this thread, where Ctrl-C reaches it. Another keeps the heartbeat.
+        The call stays on this thread, where Ctrl-C reaches it. A second thread sends the heartbeat.
         """
         instrument, done, lapsed = self._instrument, threading.Event(), threading.Event()
 

@@ -28,8 +28,8 @@ LEAK_REMEDY = "Close the lid, shade the eyepiece, and seal the seams and cable h
 
 SOURCES = {**{name: led(name) for name in LEDS}, "white": grey(255), "near_white": grey(252), "grey": grey(128)}
 _DEAD_SHARE = 0.1
-_LEAST_STEP = 1.005  # three greys make 1.5% or more
-_DRAWN_LUX = {
+_LEAST_STEP = 1.005  # on an 8-bit panel, three codes add at least 1.5% of light
+DRAWN_LUX = {
     "ring": design.RING_CD_M2 * design.MONITOR_RING_LUX_PER_CD_M2,
     **dict.fromkeys(("left_bright", "right_bright"), design.BRIGHT_LED_CD_M2 * design.MONITOR_FIELD_LUX_PER_CD_M2),
     **dict.fromkeys(("left_dim", "right_dim"), design.DIM_LED_CD_M2 * design.MONITOR_FIELD_LUX_PER_CD_M2),
@@ -64,14 +64,14 @@ def survey(instrument: Instrument) -> dict[str, float]:
         if dark_lux > MAX_DARK_LUX:
             raise PartFailed("light leak", f"the monitor sensor sees {dark_lux:.2g} lux in the dark. {LEAK_REMEDY}")
         lux = {name: lamp.sense_lux(light) - dark_lux for name, light in SOURCES.items()}
-        # Six bits make 128 and 131 one level. Dithering makes up that step, but none above the top level.
+        # A 6-bit panel shows greys 128 and 131 alike, unless it dithers. Either way it shows 252 and 255 alike.
         six_bits = dithers(lux) and lamp.sense_lux(grey(131)) - dark_lux < _LEAST_STEP * lux["grey"]
     except Faulted as error:
         if error.fault == Fault.STRAY_LIGHT:
             raise PartFailed("light leak", f"the monitor sensor sees bright light in the dark. {LEAK_REMEDY}") from None
         raise
-    instrument.with_reconnect(instrument.dark)
-    dead = [PARTS[name] for name, drawn_lux in _DRAWN_LUX.items() if lux[name] < _DEAD_SHARE * drawn_lux]
+    lamp.darken()
+    dead = [PARTS[name] for name, drawn_lux in DRAWN_LUX.items() if lux[name] < _DEAD_SHARE * drawn_lux]
     if len(dead) == len(PARTS):
         raise OcubenchError("No source gives any light. Plug in the 12 V supply, and uncover the monitor sensor.")
     if dead:

@@ -3,6 +3,7 @@
 import sys
 
 from ocubench.errors import OcubenchError
+from ocubench.instrument import Instrument
 
 
 class Prompts:
@@ -10,6 +11,10 @@ class Prompts:
 
     def __init__(self, present: bool) -> None:
         self.present = present
+
+    @classmethod
+    def at(cls, instrument: Instrument, yes: bool = False) -> "Prompts":
+        return cls(present=not (instrument.identity.simulated or yes))
 
     def say(self, text: str) -> None:
         print(text, file=sys.stderr, flush=True)

@@ -41,7 +41,7 @@ class LastCheck(Record):
     checked_at: AwareDatetime
     verdict: Verdict
     reason: str | None = None
-    excess_scatter_s: float | None = None  # from a failed scatter check; daily checks carry it on until one passes
+    excess_scatter_s: float | None = None  # from a failed scatter check; it stays until a scatter check passes
 
 
 _RECORD: TypeAdapter[Calibration | Withdrawal] = TypeAdapter(Calibration | Withdrawal)
@@ -125,7 +125,7 @@ def all_stored(store: Store, unit_id: str) -> list[Calibration]:
 
 
 def why_untrusted(calibration: Calibration) -> str | None:
-    """Release 0.1.0 had no probe, and its spot meter no stop."""
+    """Release 0.1.0 calibrated by a spot meter without the stop. Any later record has a stop's or a probe's step."""
     evidence = calibration.evidence
     if evidence and evidence.readings.keys().isdisjoint((steps.STOP[1].name, steps.FIELD_DIAMETER[0].name)):
         return "It was made by a spot meter without the stop, so its log s may be 0.2 off."

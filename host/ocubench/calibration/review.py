@@ -100,9 +100,8 @@ def _seen_from_afar(reading: float, read: tuple[Step, ...]) -> Doubt | None:
 
 def led(source: str, journal: Journal) -> Doubt | None:
     series = steps.LED_SERIES[source]
-    doubt = with_monitor(series, MAX_MONITOR_MISFIT, journal) or _smooth(
-        fitting.led_fit(journal, source), series, journal
-    )
+    fit = fitting.led_fit(journal, source)
+    doubt = with_monitor(series, MAX_MONITOR_MISFIT, journal) or _smooth(fit, series, journal)
     if doubt or not source.endswith("dim"):
         return doubt
     dim_top, bright_bottom = journal.values([series[0], steps.LED_SERIES[source.replace("dim", "bright")][-1]])

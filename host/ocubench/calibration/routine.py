@@ -18,6 +18,7 @@ from ocubench.calibration.prompts import Prompts
 from ocubench.calibration.review import PHOTOMETER
 from ocubench.errors import OcubenchError
 from ocubench.instrument import Instrument
+from ocubench.instrument.link import Identity
 from ocubench.optics import design
 from ocubench.optics.calibration import Calibration, Evidence
 from ocubench.store import Store
@@ -57,18 +58,23 @@ def calibrate(
         why = cause if isinstance(cause, OcubenchError) else "Interrupted."
         raise OcubenchError(f"{why}{_kept(journal)}") from None
     finally:
-        with suppress(OcubenchError):  # an unreachable board goes dark by itself
-            instrument.dark()
+        instrument.try_dark()
 
-    calibration = _record(
-        instrument,
-        journal,
-        photometer=f"{journal.meter} ({photometer.name})" if journal.meter else photometer.name,
-        engineer=engineer,
-        binocular=binocular,
-        six_bit=six_bit,
+    made = datetime.now(UTC)
+    calibration = Calibration(
+        id=f"{'sim-' if identity.simulated else ''}{made:%Y%m%d}-{secrets.token_hex(4)}",
+        unit_id=identity.unit_id,
         sequence=1 + max((found.sequence for found in earlier), default=0),
-        due=origin.due if origin else None,  # Reused readings keep their due date.
+        made=made,
+        due=origin.due if origin else made.astimezone().date() + VALID_FOR,  # Reused readings keep their due date.
+        ring=fitting.ring(journal),
+        field_radius_deg=design.FIELD_RADIUS_DEG,
+        left=fitting.half_field(journal, "left"),
+        right=fitting.half_field(journal, "right"),
+        display=fitting.display(journal).model_copy(update={"six_bit": six_bit}),
+        binocular=binocular,
+        monitor_lux={name: round(lux, 4) for name, lux in journal.survey_lux.items()},
+        evidence=_evidence(journal, identity, photometer, engineer),
     )
     text = calibration.model_dump_json()
     store.add_calibration(identity.unit_id, calibration.id, text)
@@ -82,7 +88,7 @@ def walk(instrument: Instrument, prompts: Prompts) -> None:
     """Show each step's light in turn, for a meter that keeps its own log."""
     lamp, aim, steps = Lamp(instrument), None, stages.PROCEDURES["meter"].steps
     for step, stage in steps.values():
-        if aim == "lengths" != stage.aim:
+        if aim == "lengths" and stage.aim != "lengths":
             _prepare(instrument, lamp, prompts)
         requests = [(METER_AIMS[stage.aim].light, METER_AIMS[stage.aim].how)] if stage.aim != aim else []
         aim = stage.aim
@@ -97,7 +103,7 @@ def walk(instrument: Instrument, prompts: Prompts) -> None:
 
 
 def _prepare(instrument: Instrument, lamp: Lamp, prompts: Prompts) -> dict[str, float]:
-    """The monitor sensor's survey of the warm unit. A first one finds a dead part before anyone has waited."""
+    """The monitor sensor's survey of the warm unit. It is also made cold, so that a dead part is found at once."""
     check.warn(instrument, prompts)
     prompts.say("Self-test and warm-up")
     monitor.survey(instrument)
@@ -141,7 +147,7 @@ def _take_readings(
         journal.survey_lux = lux
     for stage in (*procedure.fitted, *stages.VERIFYING):
         acquisition.take(stage)
-    if journal.method == "meter":  # the probe shades it already
+    if journal.method == "meter":  # a probe covers the eyepiece by itself
         prompts.confirm("That was the last reading. Shade the eyepiece for the monitor sensor's reference.")
     drifts = monitor.drifts(monitor.survey(instrument), journal.survey_lux)
     if beyond := monitor.beyond_tolerance(drifts):
@@ -164,42 +170,17 @@ def _kept(journal: Journal) -> str:
     return f" {len(journal.readings)} readings are kept: run the command again to go on." if journal.readings else ""
 
 
-def _record(
-    instrument: Instrument,
-    journal: Journal,
-    *,
-    photometer: str,
-    engineer: str,
-    binocular: bool,
-    six_bit: bool,
-    sequence: int,
-    due: date | None,
-) -> Calibration:
-    identity, made = instrument.identity, datetime.now(UTC)
+def _evidence(journal: Journal, identity: Identity, photometer: Photometer, engineer: str) -> Evidence:
     verified = verification.everything(journal)
-    return Calibration(
-        id=f"{'sim-' if identity.simulated else ''}{made:%Y%m%d}-{secrets.token_hex(4)}",
-        unit_id=identity.unit_id,
-        sequence=sequence,
-        made=made,
-        due=due or made.astimezone().date() + VALID_FOR,
-        ring=fitting.ring(journal),
-        field_radius_deg=design.FIELD_RADIUS_DEG,
-        left=fitting.half_field(journal, "left"),
-        right=fitting.half_field(journal, "right"),
-        display=fitting.display(journal).model_copy(update={"six_bit": six_bit}),
-        binocular=binocular,
-        monitor_lux={name: round(lux, 4) for name, lux in journal.survey_lux.items()},
-        evidence=Evidence(
-            photometer=photometer,
-            engineer=engineer,
-            simulated=identity.simulated,
-            host_version=__version__,
-            firmware_version=identity.firmware_version,
-            readings={name: journal.readings[name] for name in stages.PROCEDURES[journal.method].steps},
-            verified=verified,
-            luminance_budget_percent=budget.luminance_percent(journal),
-            log_s_budget=budget.log_s(journal, verified),
-            contrast_budget_percent=budget.contrast_percent(journal, verified),
-        ),
+    return Evidence(
+        photometer=f"{journal.meter} ({photometer.name})" if journal.meter else photometer.name,
+        engineer=engineer,
+        simulated=identity.simulated,
+        host_version=__version__,
+        firmware_version=identity.firmware_version,
+        readings={name: journal.readings[name] for name in stages.PROCEDURES[journal.method].steps},
+        verified=verified,
+        luminance_budget_percent=budget.luminance_percent(journal),
+        log_s_budget=budget.log_s(journal, verified),
+        contrast_budget_percent=budget.contrast_percent(journal, verified),
     )

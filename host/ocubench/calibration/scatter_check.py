@@ -1,7 +1,7 @@
 """The scatter check: whether dust or a trial lens adds straylight that would count as the eye's."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from ocubench.calibration import fitting, records, review, stages
 from ocubench.calibration.acquisition import Acquisition
@@ -49,7 +49,7 @@ def scatter_check(instrument: Instrument, store: Store, photometer: Photometer, 
             instrument, check.model_copy(update={"excess_scatter_s": None if added.within else added.s})
         )
     finally:
-        store.add_check(calibration.unit_id, calibration.id, outcome.as_dict() | {"added_s": added.s})
+        store.add_check(calibration.unit_id, calibration.id, asdict(outcome) | {"added_s": added.s})
     return added
 
 

@@ -50,7 +50,7 @@ def _led_step(source: str, ticks: int, name: str = "") -> Step:
     ranges = {"ring": design.RING_CD_M2, "bright": design.BRIGHT_LED_CD_M2, "dim": design.DIM_LED_CD_M2}
     low, high = (gain * ranges[source.split("_")[-1]] * ticks / PERIOD_TICKS for gain in GAINS)
     what = f"{PARTS[source]} at {float(f'{100 * ticks / FULL:.2g}'):g}%"
-    # A slow driver takes a share of a short pulse.
+    # A slow driver may lose up to 60 ticks of each pulse, which matters only for a short one.
     return Step(name or f"{source}_{ticks}", what, led(source, ticks), low * (1 - 60 / ticks), high + MAX_DARK_CD_M2)
 
 
@@ -117,7 +117,7 @@ STOP = (
     Step("screen_stopped", "white screen, through the stop", None, 0.5, 5000, through_stop=False),
 )
 RING = (_led_step("ring", HALF, "ring_half"), _led_step("ring", FULL, "ring_full"))
-# With the top, three places that cancel a ring which is brighter on one side or on two.
+# With the top, these make three evenly spaced places, whose mean cancels a ring's uneven brightness.
 RING_PLACES = tuple(
     replace(RING[0], name=f"ring_lower_{side}", what=f"{RING[0].what}, lower {side}") for side in reversed(SIDES)
 )
@@ -148,6 +148,7 @@ SCATTER = {
 
 GREY_CODES = (255, 232, 208, OPERATING_GREY, 160, 136, 112, 84, 56, 28)
 GREYS = _falling([_grey_step(code) for code in (*GREY_CODES, 0)])
+OPERATING, BLACK = GREYS[GREY_CODES.index(OPERATING_GREY)], GREYS[-1]
 # Bit-stealing works near the background's grey, so the channels are weighed there.
 CHANNELS = (
     _display_step("red", "display red", (OPERATING_GREY, 0, 0)),

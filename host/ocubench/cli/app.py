@@ -12,7 +12,6 @@ from ocubench import __version__
 from ocubench.cli import (
     analyze,
     calibration,
-    check,
     console,
     exchange,
     measure,
@@ -41,7 +40,7 @@ def build_app() -> typer.Typer:
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback(invoke_without_command=True)(root)
     app.add_typer(measure.commands())
-    for module in (console, report, protocols, records, subjects, exchange, analyze, calibration, check, unit):
+    for module in (console, report, protocols, records, subjects, exchange, analyze, calibration, unit):
         app.add_typer(module.commands)
     app.add_typer(norms.commands, name="norms")
     app.add_typer(screen.commands, name="screen")

@@ -11,7 +11,7 @@ from ocubench.calibration.prompts import Prompts
 from ocubench.calibration.verification import spelt
 from ocubench.cli.output import print_json, say
 from ocubench.errors import OcubenchError, UsageError
-from ocubench.instrument import Instrument, connect
+from ocubench.instrument import connect
 from ocubench.model.run import SCREEN_PORT
 from ocubench.optics.calibration import Calibration
 from ocubench.report.certificate import write_certificate
@@ -19,14 +19,10 @@ from ocubench.store import Store
 from ocubench.tables import Spelling
 
 
-def _prompts(instrument: Instrument, yes: bool) -> Prompts:
-    return Prompts(present=not (instrument.identity.simulated or yes))
-
-
 def walk_sheet(sheet: Path, yes: bool, port: str | None, as_json: bool) -> None:
     with connect(port) as instrument:
         write_sheet(sheet, instrument.identity.unit_id, {})
-        if (prompts := _prompts(instrument, yes)).present:
+        if (prompts := Prompts.at(instrument, yes)).present:
             routine.walk(instrument, prompts)
     if as_json:
         print_json({"sheet": str(sheet)})
@@ -36,7 +32,7 @@ def walk_sheet(sheet: Path, yes: bool, port: str | None, as_json: bool) -> None:
 
 def restore(yes: bool, port: str | None, store: Path | None) -> Calibration:
     with connect(port) as instrument, Store(store) as results:
-        check.warn(instrument, prompts := _prompts(instrument, yes))
+        check.warn(instrument, prompts := Prompts.at(instrument, yes))
         return check.restore(instrument, results, prompts.say)
 
 
@@ -52,7 +48,7 @@ def calibrate(
     **options: bool,
 ) -> Calibration:
     with connect(port) as instrument, Store(store) as results:
-        prompts, simulated = _prompts(instrument, yes), instrument.identity.simulated
+        prompts, simulated = Prompts.at(instrument, yes), instrument.identity.simulated
         if meter and not photometer:
             photometer = "virtual" if simulated else "typed"
         with closing(open_photometer(photometer, instrument, prompts, spelling)) as source:

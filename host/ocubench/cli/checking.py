@@ -1,6 +1,7 @@
 """What `ocubench check` does and prints. Apart from the command, so that --help need not load it."""
 
 from contextlib import closing
+from dataclasses import asdict
 from pathlib import Path
 
 from ocubench.calibration import clearance, records
@@ -18,7 +19,7 @@ from ocubench.store import Store
 def daily(chart: Path | None, yes: bool, port: str | None, store: Path | None, as_json: bool) -> None:
     with connect(port) as instrument, Store(store) as results:
         identity = instrument.identity
-        prompts = Prompts(present=not (identity.simulated or yes))
+        prompts = Prompts.at(instrument, yes)
         records.adopted(instrument, results)  # nobody is asked to stand clear of a check that cannot run
         warn(instrument, prompts)
         outcome = daily_check(instrument, results, prompts.say)
@@ -29,7 +30,7 @@ def daily(chart: Path | None, yes: bool, port: str | None, store: Path | None, a
         verdict = standing.reason or f"Unit {identity.unit_id} passed."
         raise OcubenchError(f"{verdict} The chart was not written ({error}). Name another with --chart.") from None
     if as_json:
-        print_json(standing.as_dict() | outcome.as_dict() | {"simulated": identity.simulated, "chart": str(chart)})
+        print_json(asdict(standing) | asdict(outcome) | {"simulated": identity.simulated, "chart": str(chart)})
     else:
         for drift in outcome.drifts:
             word = "within" if drift.within else "BEYOND"
@@ -49,7 +50,7 @@ def scatter(photometer: str | None, port: str | None, store: Path | None, as_jso
     with connect(port) as instrument, Store(store) as results:
         records.adopted(instrument, results)
         simulated = instrument.identity.simulated
-        prompts = Prompts(present=not simulated)
+        prompts = Prompts.at(instrument)
         with closing(open_photometer(photometer, instrument, prompts)) as source:
             warn(instrument, prompts)
             added = scatter_check(instrument, results, source, prompts)

@@ -8,7 +8,9 @@ import typer
 
 from ocubench.cli.options import AsJson, Port, StorePath
 from ocubench.cli.output import print_json, progress_bar, say
+from ocubench.definitions.formatter import one_line
 from ocubench.errors import OcubenchError
+from ocubench_protocol import codec
 
 commands = typer.Typer()
 
@@ -35,11 +37,10 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """Say what is wrong with the set-up, and how to put it right."""
-    from ocubench.calibration.check import WARNING
     from ocubench.doctor import examine
 
-    def may_light() -> bool:
-        say(WARNING, stderr=True)
+    def may_light(warning: str) -> bool:
+        say(warning, stderr=True)
         return yes or (sys.stdin.isatty() and typer.confirm("Go on?", err=True))
 
     def ask(request: str) -> bool:
@@ -66,9 +67,7 @@ def replay(
     as_json: AsJson = False,
 ) -> None:
     """Play a recorded run again, with no instrument."""
-    from ocubench.definitions.formatter import one_line
     from ocubench.measurement.recording import replay
-    from ocubench_protocol import codec
 
     unfinished = {"host": b"", "unit": b""}
 

@@ -30,9 +30,6 @@ class RecordingWire(Wire):
     def reopen(self) -> None:
         self.captured("reopen", self._wire.reopen)
 
-    def close(self) -> None:
-        """Leaves the underlying wire open."""
-
     def captured(self, kind: str, get: Callable[[], T]) -> T:
         try:
             value = get()
@@ -64,9 +61,6 @@ class ReplayWire(Wire):
 
     def reopen(self) -> None:
         self.captured("reopen", lambda: None)
-
-    def close(self) -> None:
-        """Nothing is open."""
 
     def captured(self, kind: str, get: Callable[[], T]) -> T:
         self._line, text = next(self._events, (0, ""))

@@ -22,7 +22,6 @@ _BOOT_S = 3.0  # a cold boot compiles the firmware, which takes an estimated 1.1
 class Identity:
     unit_id: str
     firmware_version: str
-    protocol: int
     boot_id: int
 
     @property
@@ -50,7 +49,7 @@ class Link:
             self.wire.write(b"\r\x03\x02\x04")
             welcome = self.request("HELLO", nonce=nonce)
         unit_id, _, version = welcome.identity.decode(errors="replace").partition(" ")
-        return Identity(unit_id, version, welcome.protocol, welcome.boot_id)
+        return Identity(unit_id, version, welcome.boot_id)
 
     def request(self, name: str, **fields: Any) -> codec.Message:
         self._sequence = (self._sequence + 1) % codec.SEQUENCES

@@ -2,24 +2,21 @@
 
 import zlib
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
-from types import TracebackType
-from typing import TypeVar
 
 from ocubench import firmware_bundle
 from ocubench.errors import OcubenchError
 from ocubench.instrument.errors import NO_PROBE, Disrupted, Faulted, WrongFirmware
 from ocubench.instrument.image_memory import ImageMemory
 from ocubench.instrument.link import Link, fault_error
-from ocubench.instrument.wire import Wire
+from ocubench.instrument.wire import T, Wire
 from ocubench.optics.frame import Frame
 from ocubench.optics.surround import Surround
 from ocubench_protocol import limits
 from ocubench_protocol.codec import Message
 from ocubench_protocol.codes import Fault
 
-T = TypeVar("T")
 GAP_MS = 500
 POLL_MS = 40
 RECONNECT_S = 10.0
@@ -28,7 +25,7 @@ _GLANCE_POLL_MS = 20
 _RECORD_PIECE_BYTES = 2048
 
 
-class Instrument:
+class Instrument(AbstractContextManager["Instrument"]):
     """Leaves the unit dark when closed. While an LED is on, call it at least every 300 ms: see `wait`."""
 
     def __init__(self, wire: Wire) -> None:
@@ -37,15 +34,11 @@ class Instrument:
         self.identity = self.link.hello()
         self._images = ImageMemory(self.link)
 
-    def __enter__(self) -> "Instrument":
-        return self
-
-    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+    def __exit__(self, *error: object) -> None:
         self.close()
 
     def close(self) -> None:
-        with suppress(OcubenchError):  # an unreachable board goes dark by itself
-            self.dark()
+        self.try_dark()
         self.wire.close()
 
     def require_own_firmware(self) -> None:
@@ -56,7 +49,7 @@ class Instrument:
     # Staying connected
 
     def with_reconnect(self, action: Callable[[], T], on_disruption: Callable[[], None] = lambda: None) -> T:
-        """Carry out an action that is safe to repeat, reconnecting as needed. After that the unit is dark."""
+        """Carry out an action that is safe to repeat, reconnecting as needed. A reconnection darkens the unit."""
         for _ in range(MAX_DISRUPTIONS):
             try:
                 return action()
@@ -98,23 +91,27 @@ class Instrument:
     def wait(self, duration_ms: int = POLL_MS) -> Message:
         """Keep the light as it is for a while, on the board's clock. Raises if the board faults."""
         while True:
-            report = self.report(min(duration_ms, POLL_MS))
-            if report.fault:
-                raise fault_error(report.fault)
+            report = self._faultless_report(min(duration_ms, POLL_MS))
             if (duration_ms := duration_ms - POLL_MS) <= 0:
                 return report
+
+    def _faultless_report(self, wait_ms: int) -> Message:
+        if (report := self.report(wait_ms)).fault:
+            raise fault_error(report.fault)
+        return report
 
     # Steady light
 
     def dark(self) -> None:
         self.link.request("DARK")
 
-    def lamp(self, ticks: Sequence[int], expected_counts: int = 0) -> tuple[int, ...]:
-        """Light LEDs steadily, for a minute at most. Returns the widths applied. 0 counts leaves them unchecked."""
-        duration_ms = limits.MAX_EXPOSURE_MS
-        return self.link.request(
-            "LAMP", duration_ms=duration_ms, ticks=ticks, expected_counts=expected_counts
-        ).first_ticks
+    def try_dark(self) -> None:
+        with suppress(OcubenchError):  # an unreachable board goes dark by itself
+            self.dark()
+
+    def lamp(self, ticks: Sequence[int], expected_counts: int = 0) -> None:
+        """Light LEDs steadily, for a minute at most. With 0 counts the monitor sensor does not check them."""
+        self.link.request("LAMP", duration_ms=limits.MAX_EXPOSURE_MS, ticks=ticks, expected_counts=expected_counts)
 
     def background(self, duty: int, rgb: Sequence[int]) -> None:
         self.link.request("BACKGROUND", duty=duty, rgb=rgb)
@@ -133,10 +130,7 @@ class Instrument:
     def _monitor_lux(self, request: str, poll_ms: int) -> float:
         self.link.request(request)
         for _ in range(20):
-            report = self.report(poll_ms)
-            if report.fault:
-                raise fault_error(report.fault)
-            if (counts := report.sensed_counts) >= 0:
+            if (counts := self._faultless_report(poll_ms).sensed_counts) >= 0:
                 return counts * limits.MONITOR_LUX_PER_COUNT
         raise Faulted(Fault.MONITOR)
 
@@ -151,7 +145,7 @@ class Instrument:
         raise OcubenchError(NO_PROBE)
 
     def require_probe(self) -> None:
-        """Starts a reading of it."""
+        """Raises unless the probe answers. Asking also starts one reading of it."""
         if not self.link.request("PROBE", start=1).present:
             raise OcubenchError(NO_PROBE)
 
@@ -206,11 +200,10 @@ class Instrument:
 
     def read_record(self) -> bytes:
         """The newest record in the unit's flash; empty if it has none."""
-        record = b""
-        while len(record) < (piece := self.link.request("READ_RECORD", offset=len(record))).total:
-            record += piece.data
-            if len(record) >= piece.total:
-                break
+        first = self.link.request("READ_RECORD", offset=0)
+        record = first.data
+        while len(record) < first.total:
+            record += self.link.request("READ_RECORD", offset=len(record)).data
         return record
 
     def write_record(self, record: bytes) -> None:

@@ -45,7 +45,7 @@ class Wire:
         raise NotImplementedError
 
     def close(self) -> None:
-        raise NotImplementedError
+        """Only a wire that opened a port has one to close."""
 
     def captured(self, kind: str, get: Callable[[], T]) -> T:
         """A value that is not the port's but steers the run: a random number, a typed row. A recording keeps it."""

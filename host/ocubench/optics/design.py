@@ -33,11 +33,11 @@ MONITOR_DISPLAY_LUX_PER_CD_M2 = 0.01
 # The same on the probe at the end of the scatter tube. It cancels in the result.
 TUBE_LUX_PER_CD_M2 = 0.0025
 
-# From the ray trace: what each photometer reads, over what the eye's result rests on. The ring is dimmest at its inner
+# From the ray trace: each photometer's reading divided by what the eye responds to. The ring is dimmest at its inner
 # edge, which the eye weighs most, and a half field is brightest in its middle.
 RING_READS = {"probe": 1.029, "meter": 1.042}
 HALF_FIELD_READS = {"probe": 1.003, "meter": 1.059}
-# How far a build's ratio of the two may be from theirs, as a share.
+# How far one build's ratio of ring to half field may differ from these figures, as a share.
 READS_WITHIN = 0.012
 # How far the scatter read from afar may be from the eye's, as a share of the ring. The lens mirrors the lit eye.
 SCATTER_WITHIN = 4e-5

@@ -27,10 +27,6 @@ class Frame:
     row: layout.Layout
 
 
-def max_frequency(display: Display) -> float:
-    return layout.max_frequency(min(display.pixels_per_deg))
-
-
 def compose(display: Display, background: Background, scene: Scene) -> Frame:
     size_px = (DISPLAY_WIDTH_PX, DISPLAY_HEIGHT_PX)
     row = layout.lay_out(scene.frequency, len(scene.places), display.pixels_per_deg, size_px, _ZOOM_FROM_PX_PER_CYCLE)

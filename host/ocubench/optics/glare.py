@@ -28,6 +28,6 @@ def steady_ring(ring: Ring, lux: float | None = None) -> SteadyRing:
             f"Choose {LOWEST_SHARE * full_lux + 0.05:.1f} to {full_lux - 0.05:.1f}."
         )
     share = lux / full_lux
-    # It runs cooler and brighter at a lower duty. `flicker_gain` is that gain at a half.
+    # It runs cooler and brighter at a lower duty. `flicker_gain` is that gain at half duty.
     gain = 1 + 2 * (ring.flicker_gain - 1) * (1 - share)
     return SteadyRing(Pulses(ring=round(RING_ALONE.ring * share / gain)), share, lux)

@@ -18,7 +18,7 @@ _NEAR_GREYS = np.unique(
 # Neighbouring indices can round at different thresholds, in shares of a step. That dithers between two steps.
 _DITHERS = np.array([np.resize(np.roll((-3, 1, -1, 3), phase), 256) / 8 for phase in range(4)])
 _EVEN_GAINS = 1.01 ** np.array(sorted(range(-25, 26), key=abs))[:, None]
-# A tilt rounds the pattern's peaks one way and its flanks the other, by less than a faint pattern's step.
+# A tilt scales the pattern's peaks and its flanks slightly apart, so that they can round in opposite directions.
 _TILTS = [_EVEN_GAINS[:9] * (1 + tilt * (INDEX_VALUES**2 - 0.4)) for tilt in (0.05, -0.05, 0.1, -0.1, 0.15, -0.15)]
 _GAINS = np.vstack([_EVEN_GAINS.repeat(256, axis=1), *_TILTS])
 DIMMEST_SHARE = 0.025

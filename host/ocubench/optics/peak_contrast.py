@@ -1,4 +1,4 @@
-"""A pattern's peak as an eye finds it: within the pattern's own band, between the pixels too, and with their area."""
+"""A pattern's peak as an eye sees it: in the pattern's own frequency band, and possibly between two pixels."""
 
 from functools import lru_cache
 

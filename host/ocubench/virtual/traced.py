@@ -1,12 +1,13 @@
 """Optical flaws that follow from the unit's drawings. `make hardware` ray-traces them for a few builds."""
 
+import json
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
 
 class Build(BaseModel):
-    """Each reading is over the luminance that the eye's result rests on: the ring's by its veil, a half's mean."""
+    """Each reading is a ratio to what the eye responds to: the ring weighted by its veil, or a half's mean."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -28,8 +29,5 @@ class Build(BaseModel):
         return self.scatter - self.tube_scatter
 
 
-class _File(BaseModel):
-    builds: tuple[Build, ...]
-
-
-BUILDS = _File.model_validate_json(Path(__file__).with_name("traced_builds.json").read_bytes()).builds
+_TRACED = json.loads(Path(__file__).with_name("traced_builds.json").read_bytes())
+BUILDS = [Build.model_validate(build) for build in _TRACED["builds"]]

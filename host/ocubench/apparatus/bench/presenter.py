@@ -1,21 +1,19 @@
-"""Shows trials on the bench through a link that comes and goes. The firmware's states go no further than here."""
+"""Shows trials on the bench through a link that comes and goes. No layer above sees the firmware's states."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from typing import TypeVar
 
 from ocubench.apparatus.bench.stimuli import FlickerStimuli, SceneStimuli
 from ocubench.apparatus.protocol import Controls, Mishap, Reply
-from ocubench.errors import OcubenchError, Stopped
+from ocubench.errors import Stopped
 from ocubench.instrument import Instrument
 from ocubench.instrument.errors import EXPLANATIONS
 from ocubench.instrument.link import fault_error
 from ocubench.instrument.unit import POLL_MS
+from ocubench.instrument.wire import T
 from ocubench.model.stimulus import Trial
 from ocubench_protocol.codec import Message
 from ocubench_protocol.codes import Fault, State
 
-T = TypeVar("T")
 _SIDES = {State.LEFT: "left", State.RIGHT: "right"}
 _MISHAPS = {
     State.NO_PRESS: Mishap.NO_PRESS,
@@ -71,8 +69,7 @@ class BenchPresenter:
         self._stimuli.test_lamps(self._instrument)
 
     def dark(self) -> None:
-        with suppress(OcubenchError):  # An unreachable board goes dark by itself.
-            self._instrument.dark()
+        self._instrument.try_dark()
 
     def _present(self, trial: Trial, trial_id: int) -> Reply | Mishap:
         instrument, controls = self._instrument, self._controls

@@ -13,7 +13,7 @@ from ocubench.csf.areas import AULCSF_BAND
 from ocubench.instrument import Instrument
 from ocubench.model.stimulus import USUAL_LUMINANCE_CD_M2, Scenes, Trial
 from ocubench.model.values import Json
-from ocubench.optics import frame, veil
+from ocubench.optics import frame, layout, veil
 from ocubench.optics.calibration import Calibration
 from ocubench.optics.flicker import FlickerOptics
 from ocubench.optics.glare import SteadyRing, steady_ring
@@ -65,7 +65,7 @@ class SceneStimuli:
         self.limits: dict[str, Json] = {
             # The brightest grey sets the top; the last step of the grid may fall a fraction short.
             "contrast_range": (0.002, min(1.0, round(self._background.max_contrast, 2))),
-            "max_frequency": frame.max_frequency(calibration.display),
+            "max_frequency": layout.max_frequency(min(calibration.display.pixels_per_deg)),
             "luminance_cd_m2": luminance_cd_m2,
             "delivered_luminance_cd_m2": self._background.luminance_cd_m2,
             **(_glare(stimulus, self._ring, calibration) if self._ring else {}),

@@ -50,12 +50,12 @@ class Probe(Photometer):
         self._prompts, self._model = prompts, None
         if instrument.identity.simulated and instrument.bench:
             self.virtual, self._model = True, ProbeModel(instrument.bench)
-        self._aim = self._place = self._complaint = ""
+        self._place = self._complaint = ""
         self._exponents: Lux | None = None
         self._cd_m2_per_monitor_lux: dict[str, float] = {}
 
     def point(self, aim: str, lamp: Lamp, prompts: Prompts) -> None:
-        self._aim, self._cd_m2_per_monitor_lux = aim, {}  # so that the verification finds each scale anew
+        self._cd_m2_per_monitor_lux = {}  # so that the verification finds each scale anew
         if (place := aim if aim in PROBE_PLACES else "eyepiece") != self._place:
             lamp.darken()
             prompts.confirm(PROBE_PLACES[place].how)
@@ -64,7 +64,7 @@ class Probe(Photometer):
                 self._model.move_to(place)
 
     def read(self, step: Step, label: str, complaint: str | None) -> float:
-        """A length."""
+        """Only lengths come here: `measure` reads the lights."""
         if self._model:
             return self._model.length_mm(step.name.rpartition("_")[0])
         return Typed(self._prompts).read(step, label, complaint)

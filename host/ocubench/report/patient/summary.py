@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import date
 
 from ocubench.apparatus.screen import advice
-from ocubench.calibration import clearance
+from ocubench.calibration import records
 from ocubench.catalogue import ENGLISH, languages
 from ocubench.change import DayToDay, SubjectHistory
 from ocubench.definitions import definition_of, registered
@@ -165,7 +165,7 @@ def _instrument(store: Store, run: StoredRun) -> str:
         return f"Imported from {header.apparatus}" if named else "Imported without a record of the instrument"
     if header.apparatus == SCREEN:
         return _screen(header)
-    calibration = clearance.stored(store, header.calibration_id or "")
+    calibration = records.stored(store, header.calibration_id or "")
     made = f" of {calibration.made.astimezone():%Y-%m-%d}" if calibration else ""
     return f"Unit {header.unit_id}, calibration {header.calibration_id}{made}, firmware {header.firmware_version}"
 

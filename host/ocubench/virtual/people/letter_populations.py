@@ -12,7 +12,6 @@ from ocubench.virtual.people.letters import (
     LetterObserver,
     healthy_aulcsf,
     healthy_peak_frequency,
-    notched,
     parabola_curve,
     with_area,
 )
@@ -119,11 +118,6 @@ def low_vision_eye(logmar: float, rng: np.random.Generator) -> Curve:
     return parabola_curve(10**log_gain, 30 * 10**-logmar / 2**octaves_to_cut_off, bandwidth, rng.uniform(0.2, 0.6))
 
 
-def notched_eye(rng: np.random.Generator) -> Curve:
-    curve = healthy_eye(rng) if rng.random() < 0.5 else clinic_eye(rng)
-    return notched(curve, 2 ** rng.uniform(1.2, 3.5), rng.uniform(0.2, 0.6), rng.uniform(0.7, 1.6))
-
-
 def exponential_eye(rng: np.random.Generator) -> Curve:
     """A power-law rise and an exponential fall, as in Mannos and Sakrison's curve."""
     log_gain, peak, rise = rng.uniform(1.6, 2.3), rng.uniform(1.8, 4.5), rng.uniform(0.4, 0.8)
@@ -170,9 +164,8 @@ def stepped_eye(rng: np.random.Generator) -> Curve:
     return lambda f: curve(f) - depth * (1 + np.tanh(sharpness * (np.log10(f) - edge))) / 2
 
 
-# Constants were chosen on the first two sets and on older eyes, and the tests use the second. Only the benchmarks meet
-# the last, which shares neither the estimator's curve nor, given HELD_OUT_FORMS, its psychometric function.
-TUNING_EYES = (healthy_eye, clinic_eye, healthy_eye, clinic_eye, notched_eye)
+# The estimator's constants were chosen on healthy, clinic, notched and older eyes, and on TEST_EYES. Only benchmarks
+# meet HELD_OUT_EYES, which share neither its curve nor, given HELD_OUT_FORMS, its psychometric function.
 TEST_EYES = (exponential_eye, hazy_eye, exponential_eye, hazy_eye, patchy_eye)
 HELD_OUT_EYES = (inhibited_eye, cornered_eye, inhibited_eye, cornered_eye, stepped_eye)
 HELD_OUT_FORMS = ("logistic", "normal")

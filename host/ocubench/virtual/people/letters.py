@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import NormalDist
-from typing import Any, Protocol, cast
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -96,24 +96,9 @@ class Stimulus(Protocol):
     def contrast(self) -> float: ...
 
 
-class Choice(Stimulus, Protocol):
-    @property
-    def alternatives(self) -> int: ...
-
-
 class Letter(Stimulus, Protocol):
     @property
     def name(self) -> str: ...
-
-
-class LetterDisplay(Protocol):
-    """One letter on a side, or with no side a row to be read."""
-
-    @property
-    def letters(self) -> Sequence[Letter]: ...
-
-    @property
-    def side(self) -> str | None: ...
 
 
 Response = str | bool | Sequence[str | None]
@@ -163,32 +148,37 @@ class LetterObserver:
         self._memory.stimuli += 1
         return bool(rng.random() < (1 - self.lapse) * FORMS[self.form](self.slope * math.log(10) * above_threshold))
 
-    def answer(self, trial: LetterDisplay | Choice, rng: np.random.Generator) -> Response:
-        """A side or a direction, a name or None for each letter of a row, or whether a choice was right."""
-        attends = self.habit != "guessing" and not self._in_spell(rng)
+    def answer(self, trial: Any, rng: np.random.Generator) -> Response:
+        """To a trial of any task, on an ideal display. For a bare choice it is whether the choice was right."""
         if direction := getattr(trial, "direction", None):
-            shown = cast(Choice, trial)
-            saw = attends and self.sees(shown.frequency, shown.contrast, rng)
-            return self._point(direction if saw else None, shown.alternatives, rng)
-        if not hasattr(trial, "letters"):
-            saw = attends and self.habit != "one_button" and self.sees(trial.frequency, trial.contrast, rng)
-            return (saw or rng.random() < 1 / trial.alternatives) != (self.habit == "reversed")
-        return self._read(cast(LetterDisplay, trial), attends, rng)
+            return self.point(trial, direction, trial.alternatives, rng)
+        if hasattr(trial, "letters"):
+            first = trial.letters[0]
+            return self.point(first, trial.side, 2, rng, first.name) if trial.side else self.read(trial.letters, rng)
+        saw = self._attends(rng) and self.habit != "one_button" and self.sees(trial.frequency, trial.contrast, rng)
+        return (saw or rng.random() < 1 / trial.alternatives) != (self.habit == "reversed")
 
-    def _read(self, trial: LetterDisplay, attends: bool, rng: np.random.Generator) -> str | list[str | None]:
-        seen = [attends and self.sees(x.frequency, x.contrast, rng, x.name) for x in trial.letters]
-        if trial.side is None:
-            if self.habit == "one_button":
-                return [ALPHABET[0]] * len(seen)
-            names = [self._name(letter.name, saw, rng) for letter, saw in zip(trial.letters, seen, strict=True)]
-            return names[::-1] if self.habit == "reversed" else names
-        return self._point(trial.side if seen[0] else None, 2, rng)
+    def read(self, row: Sequence[Letter], rng: np.random.Generator) -> list[str | None]:
+        """A name for each letter, or None for "don't know"."""
+        attends = self._attends(rng)
+        seen = [attends and self.sees(letter.frequency, letter.contrast, rng, letter.name) for letter in row]
+        if self.habit == "one_button":
+            return [ALPHABET[0]] * len(seen)
+        names = [self._name(letter.name, saw, rng) for letter, saw in zip(row, seen, strict=True)]
+        return names[::-1] if self.habit == "reversed" else names
 
-    def _point(self, seen: str | None, alternatives: int, rng: np.random.Generator) -> str:
+    def point(
+        self, shown: Stimulus, direction: str, alternatives: int, rng: np.random.Generator, name: str = ""
+    ) -> str:
+        """The answer to a pattern whose side, gap or lean is `direction`."""
+        saw = self._attends(rng) and self.sees(shown.frequency, shown.contrast, rng, name)
         if self.habit == "one_button":
             return "left"
-        direction = self._memory.last_answer = seen or self._guess(tuple(OPPOSITE)[:alternatives], rng)
-        return OPPOSITE[direction] if self.habit == "reversed" else direction
+        answer = self._memory.last_answer = direction if saw else self._guess(tuple(OPPOSITE)[:alternatives], rng)
+        return OPPOSITE[answer] if self.habit == "reversed" else answer
+
+    def _attends(self, rng: np.random.Generator) -> bool:
+        return self.habit != "guessing" and not self._in_spell(rng)
 
     def _in_spell(self, rng: np.random.Generator) -> bool:
         if not self.spell_share:

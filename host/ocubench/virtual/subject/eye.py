@@ -12,6 +12,7 @@ from ocubench.virtual.people.flicker import FlickerObserver
 from ocubench.virtual.subject import reading, scatter
 from ocubench.virtual.subject.hands import Hands
 
+Seen = tuple[float, float] | list[reading.Place]  # the two flicker depths in s units, or the places of a view
 _healthy_curve = lru_cache(maxsize=64)(letters.healthy_curve)
 
 
@@ -19,23 +20,9 @@ _healthy_curve = lru_cache(maxsize=64)(letters.healthy_curve)
 class Look:
     """What the eye took in, and what it made of it."""
 
-    seen: tuple[float, float] | list[reading.Place]  # the two flicker depths in s units, or the places of a view
+    seen: Seen
     response: letters.Response
     at_s: float
-
-
-@dataclass(frozen=True)
-class _Row:
-    letters: list[reading.Mark]
-    side: str | None = None
-
-
-@dataclass(frozen=True)
-class _Pointer:
-    frequency: float
-    contrast: float
-    direction: str
-    alternatives: int
 
 
 class Eye:
@@ -88,9 +75,7 @@ class Eye:
             return
         veil_per_s = flicker[0] * scatter.field_veil_share(unit.ring_deg, unit.field_radius_deg)
         left, right = abs(10**self.watcher.log_s + flicker[1:] / veil_per_s).tolist()
-        side = self.watcher.choose(left, right, self._rng)
-        self.looks.append(Look((left, right), side, self._board.clock.now_s))
-        self._hands.press(side)
+        self._press((left, right), self.watcher.choose(left, right, self._rng))
 
     def _read_display(self) -> None:
         board = self._board
@@ -99,27 +84,25 @@ class Eye:
         view = reading.read(board.display.picture(), board.channel_cd_m2(), board.unit.pixel_deg())
         marks = [self._on_the_retina(place, view.background_cd_m2) for place in view.places]
         if len(marks) == 2:
-            side = int(marks[1].contrast > marks[0].contrast)
-            response = self.reader.answer(_Row([marks[side]], ("left", "right")[side]), self._rng)
-            self._hands.press(str(response))
+            side, mark = max(zip(("left", "right"), marks, strict=True), key=lambda place: place[1].contrast)
+            self._press(view.places, self.reader.point(mark, side, 2, self._rng, mark.name))
         elif len(marks) == 1:
-            response = self._point(marks[0])
+            # An empty place is taken for stripes.
+            kind, direction = marks[0].name.split() if marks[0].contrast else ("stripes", "left")
+            if kind == "ring":
+                self._speak(view.places, self.reader.point(marks[0], direction, 4, self._rng))
+            else:
+                self._press(view.places, self.reader.point(marks[0], direction, 2, self._rng))
         elif marks:
-            response = self.spoken = self.reader.answer(_Row(marks), self._rng)
-        else:
-            return
-        self.looks.append(Look(view.places, response, board.clock.now_s))
+            self._speak(view.places, self.reader.read(marks, self._rng))
 
-    def _point(self, mark: reading.Mark) -> letters.Response:
-        """A ring's gap is said, and the lean of stripes is pressed. An empty place is taken for stripes."""
-        kind, direction = mark.name.split() if mark.contrast else ("stripes", "left")
-        seen = _Pointer(mark.frequency, mark.contrast, direction, alternatives=4 if kind == "ring" else 2)
-        response = self.reader.answer(seen, self._rng)
-        if kind == "ring":
-            self.spoken = response
-        else:
-            self._hands.press(str(response))
-        return response
+    def _press(self, seen: Seen, side: str) -> None:
+        self.looks.append(Look(seen, side, self._board.clock.now_s))
+        self._hands.press(side)
+
+    def _speak(self, seen: Seen, words: letters.Response) -> None:
+        self.looks.append(Look(seen, words, self._board.clock.now_s))
+        self.spoken = words
 
     def _on_the_retina(self, place: reading.Place, background_cd_m2: float) -> reading.Mark:
         """The mark with the contrast that would be just as visible at 95 cd/m² without glare."""

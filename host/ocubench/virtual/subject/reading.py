@@ -70,7 +70,7 @@ def read(picture: NDArray[np.uint8], channel_cd_m2: Plane, pixel_deg: tuple[floa
 def _recognise(patch: Plane, pixel_deg: tuple[float, float], names: tuple[str, ...]) -> Mark:
     mean_frequency, spectrum = _analyse(patch, pixel_deg)
     name = max(names, key=lambda name: (_SHIFTS @ (spectrum * _remembered(name)[1].conj()) @ _SHIFTS.T).real.max())
-    # The peak of the letter's own band, between the pixels too: the steps of a faint letter fall outside it.
+    # Contrast is the peak within the letter's own frequency band, which leaves out a faint letter's rounding steps.
     passed = np.hypot(*np.meshgrid(_GRID, _GRID)) <= 2.1
     synthesis = np.exp(2j * np.pi * np.outer(np.linspace(-2.4, 2.4, 97), _GRID))
     cell = (mean_frequency * (_GRID[1] - _GRID[0])) ** 2
