@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ocubench.analysis.designs.trial import differences, paired_eyes
+from ocubench.analysis.designs.trial import differences
 from ocubench.analysis.sample.sample import Sample
 from ocubench.analysis.sample.selection import Selection
 from ocubench.errors import TooLittleData
@@ -52,7 +52,7 @@ def outcomes(design, effect, count, seed):
         runs, arms = simulated_trial(design, effect, rng)
         try:
             study = Sample.of("straylight", runs, Selection(visits=("pre", "post"))).reliable
-            found.append(differences(paired_eyes(study, "pre", "post"), arms).to_numpy()[0, -4:])
+            found.append(differences(study, "pre", "post", arms)[1].to_numpy()[0, -4:])
         except TooLittleData:
             continue
     return np.array(found, float).T

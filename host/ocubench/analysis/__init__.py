@@ -9,10 +9,10 @@ from ocubench.analysis.designs.trial import trial
 from ocubench.analysis.planning import plan
 from ocubench.analysis.registry import analyze, analyze_all
 from ocubench.analysis.reproduction import reproduce
-from ocubench.analysis.sample.loading import load
+from ocubench.analysis.sample.loading import load, overview
 from ocubench.errors import TooLittleData
 
 __all__ = [
     "TooLittleData", "analyze", "analyze_all", "dataset", "fit_norm", "fit_retest", "groups", "load",
-    "methods", "plan", "reproduce", "text", "trial",
+    "methods", "overview", "plan", "reproduce", "text", "trial",
 ]  # fmt: skip

@@ -1,7 +1,6 @@
 """Every analysis by name. `figures.FIGURES` has a drawing under each of these names."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ocubench.analysis.analyses import (
@@ -72,21 +71,7 @@ def lookup(test: str, name: str) -> Analysis:
 def analyze(sample: Sample, name: str, **criteria: Any) -> AnalysisResult:
     """One analysis. `criteria` are `Criteria`'s fields. Raises TooLittleData if the study cannot support it."""
     (title, compute, _), asked = lookup(sample.test, name), Criteria(**criteria)
-    return AnalysisResult(
-        **vars(compute(sample, asked)),
-        name=name,
-        title=title,
-        about=sample.description,
-        measure=sample.measure.label,
-        simulated=sample.simulated,
-        criteria=asked,
-    )
-
-
-def with_paper_figure(test: str, result: AnalysisResult) -> AnalysisResult:
-    """For a reproduction of the paper. A user's own data is never titled so."""
-    figure = lookup(test, result.name).paper_figure
-    return replace(result, title=f"{result.title} ({figure})") if figure else result
+    return AnalysisResult.of(name, title, compute(sample, asked), sample.header, sample.description, criteria=asked)
 
 
 def analyze_all(

@@ -3,25 +3,30 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 import pandas as pd
+from matplotlib.figure import Figure
 
-from ocubench.analysis.data import LabelledTables, write_csv
+from ocubench.analysis import figures
+from ocubench.analysis.data import LabelledTables, Tables, write_csv
 from ocubench.analysis.parallel import Progress, no_progress
+from ocubench.definitions import definition_of
 from ocubench.errors import one_of
 from ocubench.files import written_whole
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from ocubench.model.run import RunHeader
 
 FORMATS = ("png", "pdf", "svg")
 
 
 class AnalysisResult(LabelledTables):
-    def figure(self) -> "Figure":
-        from ocubench.analysis import figures  # Matplotlib takes half a second, and `--json` draws nothing.
+    @classmethod
+    def of(cls, name: str, title: str, tables: Tables, example: RunHeader, about: str, **more: Any) -> Self:
+        """`example` is the header of any run that was analysed."""
+        labels: dict[str, Any] = {"measure": definition_of(example.test).measure.label, "simulated": example.simulated}
+        return cls(**vars(tables), name=name, title=title, about=about, **labels | more)
 
+    def figure(self) -> Figure:
         return figures.draw(self)
 
     def save(self, folder: str | Path, format: str = "png") -> None:

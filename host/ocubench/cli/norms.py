@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from ocubench.cli import filters
-from ocubench.cli.analyze_options import Conditions, Source, compared, kind_of_run, source
+from ocubench.cli.analyze_options import Conditions, Source, compared, kind_of_run
 from ocubench.cli.options import AsJson, with_options
 from ocubench.cli.output import print_json, say
 from ocubench.norms import Reference, folder
@@ -33,7 +33,7 @@ def norms(context: typer.Context, as_json: AsJson = False) -> None:
 
 
 @commands.command()
-@with_options(runs_in=source, kind=kind_of_run)
+@with_options(runs_in=Source, kind=kind_of_run)
 def fit(
     name: Name,
     runs_in: Source,
@@ -52,7 +52,7 @@ def fit(
 
 
 @commands.command()
-@with_options(runs_in=source, kind=kind_of_run, conditions=compared)
+@with_options(runs_in=Source, kind=kind_of_run, conditions=compared)
 def retest(
     name: Name,
     runs_in: Source,

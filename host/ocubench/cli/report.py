@@ -10,6 +10,8 @@ from ocubench.cli.options import AsJson, Language, StorePath
 from ocubench.cli.output import print_json, say
 from ocubench.cli.subjects import whom
 from ocubench.errors import UsageError
+from ocubench.store import Store
+from ocubench.tables import parse_moment
 
 commands = typer.Typer()
 
@@ -17,15 +19,12 @@ commands = typer.Typer()
 @commands.command()
 def report(
     run: Annotated[str | None, typer.Argument(metavar="RUN", help="Report the visit that has this run.")] = None,
-    subject: Annotated[
-        str | None, typer.Option("--subject", metavar="ID", help="Default: whoever was measured last.")
-    ] = None,
+    subject: Annotated[str | None, typer.Option(metavar="ID", help="Default: whoever was measured last.")] = None,
     day: Annotated[
         str | None, typer.Option("--date", metavar="DATE", help="Such as 2026-03-14. Default: the newest visit.")
     ] = None,
     baseline: Annotated[
-        str | None,
-        typer.Option("--baseline", metavar="DATE", help="Default: the one chosen in the console, or the first."),
+        str | None, typer.Option(metavar="DATE", help="Default: the one chosen in the console, or the first.")
     ] = None,
     simulated: Annotated[
         bool | None, typer.Option("--simulated/--people", help="Default: a person's runs, if the subject has any.")
@@ -42,8 +41,6 @@ def report(
     """Write a visit's PDF. It has each eye against its norm, its baseline and its last visit."""
     from ocubench.report.patient.page import write_report
     from ocubench.report.patient.summary import find_baseline, find_visit, summarise_visit, visit_of_run
-    from ocubench.store import Store
-    from ocubench.tables import parse_moment
 
     if run is not None and (subject is not None or day is not None):
         raise UsageError("A run already names its subject and its day. Give the run alone, or --subject and --date.")

@@ -69,33 +69,25 @@ def _identity(calibration: Calibration, evidence: Evidence) -> list[list[str]]:
 
 def _as_found(calibration: Calibration) -> list[list[str]]:
     ring, display, left, right = calibration.ring, calibration.display, calibration.left, calibration.right
-    halves = [
-        [
-            f"{side} half field",
-            f"bright LED {half.bright.cd_m2[0]:.3g} to {half.bright.cd_m2[-1]:.0f} cd/m², "
-            f"dim LED {half.dim.cd_m2[0]:.3g} to {half.dim.cd_m2[-1]:.3g} cd/m²",
-        ]
-        for side, half in (("Left", left), ("Right", right))
-    ]
+    bright, dim = left.bright.cd_m2[-1] / right.bright.cd_m2[-1], left.dim.cd_m2[-1] / right.dim.cd_m2[-1]
     weights = ", ".join(f"{weight:.3f}" for weight in display.weights_rgb)
+    eyes = "one eye or both" if calibration.binocular else "one eye"
     return [
         ["Ring", f"{ring.cd_m2:.1f} cd/m², from {ring.inner_deg:.2f}° to {ring.outer_deg:.2f}°"],
-        *halves,
-        [
-            "Left ÷ right",
-            f"bright {left.bright.cd_m2[-1] / right.bright.cd_m2[-1]:.3f}, "
-            f"dim {left.dim.cd_m2[-1] / right.dim.cd_m2[-1]:.3f}; corrected in use",
-        ],
+        ["Left half field", _ranges(left.bright.cd_m2, left.dim.cd_m2)],
+        ["Right half field", _ranges(right.bright.cd_m2, right.dim.cd_m2)],
+        ["Left ÷ right", f"bright {bright:.3f}, dim {dim:.3f}; corrected in use"],
         ["Own scatter", f"left {left.scatter_cd_m2:.3f}, right {right.scatter_cd_m2:.3f} cd/m²; cancelled in use"],
         ["Compensation", f"up to log s {math.log10(FlickerOptics(calibration).max_compensation):.2f}"],
         ["Display", f"white {display.white_cd_m2[-1]:.1f} cd/m², black {display.black:.2%} of it"],
         *([["Panel", monitor.DITHER_NOTE]] if monitor.dithers(calibration.monitor_lux) else []),
         ["Tone curve", f"gamma {display.gamma:.2f} at the background; red, green, blue {weights}"],
-        [
-            "Viewing",
-            f"at {display.distance_mm:.0f} mm, with {'one eye or both' if calibration.binocular else 'one eye'}",
-        ],
+        ["Viewing", f"at {display.distance_mm:.0f} mm, with {eyes}"],
     ]
+
+
+def _ranges(bright: Sequence[float], dim: Sequence[float]) -> str:
+    return f"bright LED {bright[0]:.3g} to {bright[-1]:.0f} cd/m², dim LED {dim[0]:.3g} to {dim[-1]:.3g} cd/m²"
 
 
 def _budget(title: str, terms: Sequence[Term], spelling: str) -> list[Flowable]:

@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator
 
 from ocubench.calibration import steps
 from ocubench.calibration.lights import FULL
@@ -71,4 +70,4 @@ def _verified(axes: Axes, evidence: Evidence) -> None:
 def _log_x(axes: Axes, marks: tuple[int, ...]) -> None:
     axes.set_xscale("log")
     axes.set_xticks(marks, [str(mark) for mark in marks])
-    axes.xaxis.set_minor_locator(NullLocator())
+    axes.minorticks_off()

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import NullLocator
 
 from ocubench.csf import Answer, ContrastScore
 from ocubench.csf.areas import AULCSF_BAND
@@ -22,7 +21,7 @@ def draw_csf(axes: Axes, result: ContrastScore | Mapping[str, Json], answers: Se
     axes.set(xscale="log", xlim=(1.08, 34), ylim=(-0.08, 3))
     axes.set(xlabel="Spatial frequency (cycles/degree)", ylabel="log sensitivity")
     axes.set_xticks(TICKS, [f"{tick:g}" for tick in TICKS])
-    axes.xaxis.set_minor_locator(NullLocator())
+    axes.minorticks_off()
     axes.spines[["top", "right"]].set_visible(False)
     if fields["reliable"]:
         if "curve" in fields:  # A result imported from a table has none.

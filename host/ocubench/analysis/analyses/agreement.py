@@ -28,7 +28,7 @@ def agreement(sample: Sample, criteria: Criteria) -> Tables:
         "lower limit of agreement": lower,
         "upper limit of agreement": upper,
         "repeated-measure SD": sd,
-        "coefficient of repeatability": tuple(1.96 * 2**0.5 * value for value in sd),
+        "coefficient of repeatability": tuple(repeats.REPEATABILITY_IN_SDS * value for value in sd),
         "ICC(2,1)": repeats.intraclass_correlation(pairs[["first", "second"]].to_numpy()),
     }
     rows = [(name, len(pairs), *estimate) for name, estimate in estimates.items()]
@@ -39,7 +39,7 @@ def agreement(sample: Sample, criteria: Criteria) -> Tables:
         notes.append(
             f"The median time between an eye's runs is {counted(days, 'day')}, so any change in it counts too."
         )
-    if len(sample.repeats) >= MIN_PAIRS_FOR_EXCESS and sample.has_intervals:
+    if len(pairs) >= MIN_PAIRS_FOR_EXCESS and all(run.result and run.result.has_interval for run in sample.runs):
         notes.append(f"Beyond its own noise, a run varies with SD {excess_sd(sample.repeats):.3f}.")
     table = pd.DataFrame(rows, columns=["statistic", "pairs", "value", "low", "high"])
     return Tables(table, sample.left_out_but(sample.repeats), notes, {"pairs": pairs})

@@ -16,13 +16,6 @@ from ocubench.errors import TooLittleData
 _AT_5_PERCENT = 5
 
 
-def _with_posteriors(sample: Sample) -> Sample:
-    sample = sample.by_trial
-    if sample.has_intervals:
-        return sample
-    return sample.without(lambda run: None if run.result and run.result.has_interval else "without an interval")
-
-
 def _difference(history: History, pair: Pair, day_to_day_sd: float = 0.0) -> np.ndarray:
     before, after = map(history.posteriors_of, pair)
     return posteriors.difference(before, after, day_to_day_sd)
@@ -46,7 +39,7 @@ def _rocs(history: History, pair: Pair, repeat: Pair) -> np.ndarray:
 
 
 def sensitivity(sample: Sample, criteria: Criteria) -> Tables:
-    sample = _with_posteriors(sample)
+    sample = sample.by_trial.with_intervals
     (repeat_of, comparisons), history = _repeats_and_comparisons(sample), sample.history
     rows, curves = [], []
     for label, pairs in comparisons.items():
@@ -65,7 +58,7 @@ def sensitivity(sample: Sample, criteria: Criteria) -> Tables:
 
 
 def examples(sample: Sample, criteria: Criteria) -> Tables:
-    sample = _with_posteriors(sample)
+    sample = sample.by_trial.with_intervals
     (repeat_of, comparisons), history = _repeats_and_comparisons(sample), sample.history
     contrasts = {label: {eye_of(pair[0]): pair for pair in pairs} for label, pairs in comparisons.items()}
     values = {eye: value_of(pair[0]) for pairs in contrasts.values() for eye, pair in pairs.items()}
@@ -89,9 +82,9 @@ def examples(sample: Sample, criteria: Criteria) -> Tables:
 
 
 def verdicts(sample: Sample, criteria: Criteria) -> Tables:
-    sample = _with_posteriors(sample)
+    sample = sample.by_trial.with_intervals
     contrasts, history = sample.contrasts(), sample.history
-    variation = DayToDay.of(sample.runs[0].header)
+    variation = DayToDay.of(sample.header)
     rows = []
     for label, pairs in contrasts.items():
         differences = (_difference(history, pair, variation.sd) for pair in pairs)

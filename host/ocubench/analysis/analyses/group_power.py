@@ -66,13 +66,8 @@ def empirical(sample: Sample, criteria: Criteria) -> Tables:
         f"Observers, one eye each, for power {criteria.power:g} at alpha {criteria.alpha:g} in a paired t-test, taking "
         "the study's mean change as true. No figure means more than were tried."
     )
-    return _tables(
-        sample,
-        comparisons,
-        table.astype({"observers": "Int64"}),
-        [note, *cautions],
-        grid=stacked(grids, "comparison"),
-    )
+    table = table.astype({"observers": "Int64"})
+    return _tables(sample, comparisons, table, [note, *cautions], grid=stacked(grids, "comparison"))
 
 
 def _mean_sd(changes: dict[str, np.ndarray]) -> np.ndarray:

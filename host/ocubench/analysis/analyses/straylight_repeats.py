@@ -34,10 +34,8 @@ def repeatability(sample: Sample, criteria: Criteria) -> Tables:
         "one or both over it": pairs[~within],
         "both issued as reliable": pairs[pairs["reliable"]],
     }
-    rows, notes = (
-        [],
-        [f"The ESD limit is {criteria.esd_limit:g}. Unreliable runs count here: they are what is studied."],
-    )
+    notes = [f"The ESD limit is {criteria.esd_limit:g}. Unreliable runs count here: they are what is studied."]
+    rows = []
     for name, some in subsets.items():
         if len(some) < MIN_PAIRS or some[["first", "second"]].nunique().min() < 2:
             notes.append(f"No row for '{name}': its pairs ({len(some)}) are too few, or all alike.")

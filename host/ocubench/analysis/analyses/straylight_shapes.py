@@ -43,7 +43,7 @@ class _PairTrials(NamedTuple):
 def _pair_trials(sample: Sample, at_least: int) -> _PairTrials:
     pairs, answers = pairs_with_esd(sample, at_least), sample.flicker_answers
     known = ((~np.isnan(answers.log_c)).sum(axis=2) >= _MIN_TRIALS).all(axis=1)
-    if sample.runs[0].header.procedure == "bracket":
+    if sample.header.procedure == "bracket":
         raise TooLittleData("The bracket procedure compensates both halves, so it traces no single function.")
     if known.sum() < at_least:
         raise TooLittleData(
@@ -52,9 +52,8 @@ def _pair_trials(sample: Sample, at_least: int) -> _PairTrials:
         )
     pairs = pairs[known].sort_values("esd", kind="stable")
     rows = pairs.index.to_numpy()
-    left_out = sample.left_out_but(sample.repeats) + Counter(
-        {"in a pair with too few stored trials": 2 * int((~known).sum())}
-    )
+    without_trials = Counter({"in a pair with too few stored trials": 2 * int((~known).sum())})
+    left_out = sample.left_out_but(sample.repeats) + without_trials
     log_s = pairs[["first", "second"]].to_numpy()
     return _PairTrials(pairs, log_s, answers.log_c[rows], answers.chose_compensated[rows], left_out)
 
@@ -88,9 +87,7 @@ def esd_groups(sample: Sample, criteria: Criteria) -> Tables:
         rows.append((group, len(pairs), pairs["esd"].min(), pairs["esd"].max(), *fit_shape(*answers), sd))
         bins.append(binned(*answers).assign(group=group))
     columns = ["group", "pairs", "esd_from", "esd_to", "mdc_c", "delta", "repeated_measure_sd"]
-    notes = (
-        [] if len(groups) == GROUPS else [f"{len(groups)} groups, not {GROUPS}, so that each has {MIN_IN_GROUP} pairs."]
-    )
+    notes = [f"{len(groups)} groups, not {GROUPS}, so that each has {MIN_IN_GROUP} pairs."] * (len(groups) < GROUPS)
     return Tables(pd.DataFrame(rows, columns=columns), found.left_out, notes, {"bins": pd.concat(bins)})
 
 

@@ -8,10 +8,12 @@ import pandas as pd
 from ocubench.analysis.analyses.frames import require_spread
 from ocubench.analysis.sample.arms import arm_names
 from ocubench.analysis.sample.measures import log_sensitivities, value_of
+from ocubench.analysis.sample.sample import Sample
 from ocubench.analysis.statistics.ancova import Effect, adjusted_differences
 from ocubench.definitions import definition_of
 from ocubench.definitions.contrast.result import NOT_SEEN
 from ocubench.errors import TooLittleData
+from ocubench.model.names import setting_of
 from ocubench.model.run import StoredRun
 from ocubench.model.values import Json
 
@@ -27,10 +29,11 @@ def group_differences(
     group_of: Mapping[str, str],
     baselines: Sequence[StoredRun] = (),
     covariates: Sequence[Sequence[float]] = (),
+    left_out: str = "",
 ) -> pd.DataFrame:
     """Each group against the first. `baselines` and each of the `covariates` match `runs`, which has one for each eye.
 
-    Eyes are nested in people by taking each person's mean.
+    Eyes are nested in people by taking each person's mean. `left_out` explains where too few are left.
     """
     names = arm_names(group_of)
     subjects, subject_of = np.unique([run.header.subject for run in runs], return_inverse=True)
@@ -38,7 +41,7 @@ def group_differences(
     if (counts := np.bincount(group, minlength=len(names))).min() < MIN_SUBJECTS:
         found = ", ".join(f"{name} {count}" for name, count in zip(names, counts, strict=True))
         raise TooLittleData(
-            f"This needs {MIN_SUBJECTS} subjects with reliable results in each group, and has: {found}."
+            f"This needs {MIN_SUBJECTS} subjects with reliable results in each group, and has: {found}. {left_out}"
         )
 
     visits, eyes, rows = [runs, baselines] if baselines else [runs], np.bincount(subject_of), []
@@ -65,12 +68,13 @@ def headline(table: pd.DataFrame) -> dict[str, Json]:
     return {"difference": float(main["difference"]), "interval": [main["low"], main["high"]], "p": float(main["p"])}
 
 
-def sentences(table: pd.DataFrame, circumstances: str, higher_is_better: bool) -> list[str]:
+def sentences(table: pd.DataFrame, sample: Sample, adjustment: str) -> list[str]:
     """One for each comparison of the test's measure."""
+    setting = f" ({words})" if (words := setting_of(sample.header)) else ""
     return [
-        f"{row.comparison} in {row.outcome}{circumstances}: {row.difference:+z.3f} (95% interval {row.low:+z.3f} to "
-        f"{row.high:+z.3f}, {'p < 0.001' if row.p < 0.001 else f'p = {row.p:.3f}'}). "
-        f"{'Higher' if higher_is_better else 'Lower'} is better."
+        f"{row.comparison} in {row.outcome}{setting}{adjustment}: {row.difference:+z.3f} (95% interval "
+        f"{row.low:+z.3f} to {row.high:+z.3f}, {'p < 0.001' if row.p < 0.001 else f'p = {row.p:.3f}'}). "
+        f"{'Higher' if sample.measure.higher_is_better else 'Lower'} is better."
         for row in table[table["outcome"] == table["outcome"][0]].itertuples()
     ]
 

@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 
 from ocubench.analysis.analyses.frames import pairs_frame, require_spread
+from ocubench.analysis.data import Tables
 from ocubench.analysis.result import AnalysisResult
 from ocubench.analysis.sample import pairing
 from ocubench.analysis.sample.loading import Reader, Source
 from ocubench.analysis.sample.sample import MIN_PAIRS, Sample
-from ocubench.analysis.sample.selection import Selection, asked_for, left_out_text, procedure_of
+from ocubench.analysis.sample.selection import APPARATUS_FIELDS, Selection, asked_for, left_out_text, procedure_of
 from ocubench.analysis.statistics import repeats
 from ocubench.change.comparable import kinds_of
 from ocubench.errors import TooLittleData, UsageError
@@ -22,16 +23,7 @@ from ocubench.model.comparability import key_of, mismatch
 from ocubench.model.run import IMPORTED, StoredRun
 
 WITHIN_DAYS = 30
-_PART_OF_A_METHOD = (
-    "apparatus",
-    "calibration_kind",
-    "procedure",
-    "procedure_version",
-    "task",
-    "alternatives",
-    "distance_cm",
-    "screen",
-)
+_PART_OF_A_METHOD = (*APPARATUS_FIELDS, "procedure", "procedure_version", "task", "alternatives")
 
 
 def methods(
@@ -68,9 +60,8 @@ def methods(
         (retest and pairing.repeats(sample.cells, retest)) or pairing.repeats(sample.cells, None, longest)
         for sample in reliable
     ]
-    left_out += sum(
-        (sample.left_out_but([*pairs, *again]) for sample, again in zip(reliable, repeated, strict=True)), Counter()
-    )
+    for sample, again in zip(reliable, repeated, strict=True):
+        left_out += sample.left_out_but([*pairs, *again])
     differences = require_spread(frame["difference"])
     sd = float(np.sqrt(differences.var(ddof=1) + sum(map(_averaged_away, zip(*pairs, strict=True)))))
     bias = repeats.mean_with_interval(frame.groupby("subject")["difference"].mean().to_numpy())
@@ -78,19 +69,12 @@ def methods(
     estimates = {"bias": bias, "lower limit of agreement": lower, "upper limit of agreement": upper}
     rows = [(name, subjects, len(frame), *estimate) for name, estimate in estimates.items()]
     each = pd.DataFrame(map(_method_row, labels, samples, repeated))
-    return AnalysisResult(
-        pd.DataFrame(rows, columns=["statistic", "subjects", "eyes", "value", "low", "high"]),
-        left_out,
-        _notes(labels, pairs, each, within_days),
-        details={"pairs": frame},
-        side_tables={"methods": each},
-        headline={"names": labels, "bias": float(bias[0]), "limits": [float(lower[0]), float(upper[0])]},
-        name="methods",
-        title=f"Agreement of {labels[1]} with {labels[0]}",
-        about=" against ".join(f"{label} ({each.description})" for label, each in zip(labels, reliable, strict=True)),
-        measure=samples[0].measure.label,
-        simulated=samples[0].simulated,
-    )
+    table = pd.DataFrame(rows, columns=["statistic", "subjects", "eyes", "value", "low", "high"])
+    headline = {"names": labels, "bias": float(bias[0]), "limits": [float(lower[0]), float(upper[0])]}
+    notes = _notes(labels, pairs, each, within_days)
+    tables = Tables(table, left_out, notes, {"pairs": frame}, {"methods": each}, headline)
+    about = " against ".join(f"{label} ({each.description})" for label, each in zip(labels, reliable, strict=True))
+    return AnalysisResult.of("methods", f"Agreement of {labels[1]} with {labels[0]}", tables, samples[0].header, about)
 
 
 def _words(run: StoredRun) -> list[str]:
@@ -173,7 +157,7 @@ def _method_row(label: str, sample: Sample, repeated: Sequence[pairing.Pair]) ->
         "repeated_measure_sd": sd,
         "sd_low": low,
         "sd_high": high,
-        "repeatability": 1.96 * 2**0.5 * sd,
+        "repeatability": repeats.REPEATABILITY_IN_SDS * sd,
     }
 
 

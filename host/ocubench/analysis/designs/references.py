@@ -56,8 +56,7 @@ def fit_norm(source: Source, test: str | None, name: str, **selection: Any) -> t
 
 def fit_retest(source: Source, test: str | None, name: str, **selection: Any) -> tuple[RetestStudy, Counter[str]]:
     """From each eye's first two visits under one condition, or under the two `retest` conditions."""
-    sample = load(source, test, **{"surgery": "any", **selection}).reliable
-    sample = sample.without(lambda run: None if run.result and run.result.has_interval else "without an interval")
+    sample = load(source, test, **{"surgery": "any", **selection}).reliable.with_intervals
     pairs = sample.visit_to_visit
     left_out = sample.left_out_but(pairs, "in no pair of visits (two conditions need --retest A B)")
     described = _described(name, sample, [first for first, _ in pairs], left_out)
@@ -97,14 +96,13 @@ def _by_age(ages: np.ndarray, values: np.ndarray, weights: np.ndarray) -> AgeFit
     degree = int(np.ptp(ages) >= _SPAN_FOR_A_LINE_YEARS) + int(np.ptp(ages) >= _SPAN_FOR_A_PARABOLA_YEARS)
     degree = min(degree, len(np.unique(ages.round())) - 1)
     centre = float(np.average(ages, weights=weights).round())
-    design = np.vander((ages - centre) / 10, degree + 1, increasing=True)
-    inverse = np.linalg.inv(design.T * weights @ design)
-    coefficients, degrees = inverse @ (design.T * weights @ values), round(weights.sum()) - degree - 1
-    variance = max(weights @ (values - design @ coefficients) ** 2 / degrees, 1e-12)
+    decades, degrees = (ages - centre) / 10, round(weights.sum()) - degree - 1
+    polynomial, covariance = np.polyfit(decades, values, degree, w=np.sqrt(weights), cov="unscaled")
+    variance = max(weights @ (values - np.polyval(polynomial, decades)) ** 2 / degrees, 1e-12)
     return AgeFit(
         centre_years=centre,
-        coefficients=coefficients.tolist(),
-        covariance=(variance * inverse).tolist(),
+        coefficients=np.flip(polynomial).tolist(),
+        covariance=np.flip(variance * covariance).tolist(),
         sd=math.sqrt(variance),
         degrees=degrees,
     )

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from ocubench.analysis.data import Tables
 from ocubench.analysis.designs import effects
 from ocubench.analysis.designs.missing import missing_results
 from ocubench.analysis.result import AnalysisResult
@@ -16,9 +17,8 @@ from ocubench.analysis.sample.arms import Arms, arm_names, read_arms
 from ocubench.analysis.sample.loading import Reader, Source
 from ocubench.analysis.sample.measures import log_sensitivities, value_of
 from ocubench.analysis.sample.sample import Sample
-from ocubench.analysis.sample.selection import NO_CONDITION, Selection, left_out_text, sift
-from ocubench.errors import TooLittleData, UsageError
-from ocubench.model.names import setting_of
+from ocubench.analysis.sample.selection import NO_CONDITION, Selection, left_out_text
+from ocubench.errors import UsageError
 from ocubench.tables import Spelling
 
 _METHOD = (
@@ -40,52 +40,41 @@ def trial(
         raise UsageError("The baseline and the visit are the same. Name two different visits or conditions.")
     reader = Reader(source)
     test, runs = reader.runs(test)
-    arm_of, outside = read_arms(arms, {run.header.subject for run in runs}, spelling), Counter[str]()
-    enrolled = sift(runs, outside, lambda run: None if run.header.subject in arm_of else "of subjects without an arm")
-    if runs and not enrolled:
-        raise TooLittleData(f"No subject in the arms file has a {test} run. Check the IDs against `ocubench runs`.")
-    sample = reader.sample(test, enrolled, Selection(visits=(baseline, visit), **selection)).reliable
-    pairs = paired_eyes(sample, baseline, visit)
-    missing = missing_results(reader.store, runs, sample, arm_of, (baseline, visit))
-    try:
-        table = differences(pairs, arm_of)
-    except TooLittleData as error:
-        raise TooLittleData(f"{error} {left_out_text(sample.left_out + outside)}") from None
+    arm_of = read_arms(arms, {run.header.subject for run in runs}, spelling)
+    sample = reader.sample(test, runs, Selection(visits=(baseline, visit), assigned=arm_of, **selection)).reliable
+    pairs, table = differences(sample, baseline, visit, arm_of)
 
     eyes = _eyes(sample, arm_of, baseline)
     summary = _by_arm_and_visit(eyes, arm_names(arm_of))
     is_main = summary["frequency_cpd"].isna()
     analysed = Counter(arm_of[subject] for subject in {pair[0].header.subject for pair in pairs})
     flow = ", ".join(f"{arm} {analysed[arm]} of {count}" for arm, count in sorted(Counter(arm_of.values()).items()))
-    setting = f" ({words})" if (words := setting_of(sample.runs[0].header)) else ""
     notes = [
-        *effects.sentences(table, f"{setting} at {visit}, adjusted for {baseline}", sample.measure.higher_is_better),
+        *effects.sentences(table, sample, f" at {visit}, adjusted for {baseline}"),
         f"Subjects analysed: {flow}. {_METHOD}",
         _days_between(pairs, baseline, visit),
         *effects.cautions(table),
     ]
     shown = [[run] for name, cell in sample.first_visits.items() if name != NO_CONDITION for run in cell.values()]
-    return AnalysisResult(
+    missing = missing_results(reader.store, runs, sample, arm_of, (baseline, visit))
+    tables = Tables(
         table,
-        sample.left_out_but(shown, "of no visit, or of a visit made again") + outside,
+        sample.left_out_but(shown, "of no visit, or of a visit made again"),
         notes,
         details={"eyes": eyes} | ({} if is_main.all() else {"curves": summary[~is_main]}),
         side_tables={"visits": summary[is_main].drop(columns="frequency_cpd"), "missing": missing},
         headline={"arms": arm_names(arm_of), "baseline": baseline, "visit": visit, **effects.headline(table)},
-        name="trial",
-        title="Difference between arms",
-        about=sample.description,
-        measure=sample.measure.label,
-        simulated=sample.simulated,
     )
+    return AnalysisResult.of("trial", "Difference between arms", tables, sample.header, sample.description)
 
 
-def paired_eyes(sample: Sample, baseline: str, visit: str) -> list[pairing.Pair]:
-    return pairing.matched(*(sample.first_visits.get(name, {}) for name in (baseline, visit)))
-
-
-def differences(pairs: Sequence[pairing.Pair], arm_of: Mapping[str, str]) -> pd.DataFrame:
-    return effects.group_differences([after for _, after in pairs], arm_of, [before for before, _ in pairs])
+def differences(
+    sample: Sample, baseline: str, visit: str, arm_of: Mapping[str, str]
+) -> tuple[list[pairing.Pair], pd.DataFrame]:
+    """The eyes that have both visits, and the arms' differences in them."""
+    pairs = pairing.matched(*(sample.first_visits.get(name, {}) for name in (baseline, visit)))
+    before, after = [first for first, _ in pairs], [second for _, second in pairs]
+    return pairs, effects.group_differences(after, arm_of, before, left_out=left_out_text(sample.left_out))
 
 
 def _days_between(pairs: Sequence[pairing.Pair], baseline: str, visit: str) -> str:

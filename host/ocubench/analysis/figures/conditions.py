@@ -54,11 +54,8 @@ def differences(figure: Figure, data: LabelledTables) -> None:
     [axes], table = plot_helpers.panels(figure), data.table
     for place, (_, pairs) in enumerate(plot_helpers.groups(data.details["pairs"], "comparison")):
         plot_helpers.dots(axes, pairs["difference"], place + np.random.default_rng(0).uniform(-0.25, 0.25, len(pairs)))
-    mean, places = table["mean"], range(len(table))
-    axes.errorbar(mean, places, xerr=table["mean_high"] - mean, fmt="|", color=plot_helpers.RED, capsize=8, zorder=3)
-    axes.axvline(0, color="0.4", linewidth=0.8)
-    axes.set_yticks(places, table["comparison"].map(plot_helpers.wrapped))
-    axes.set(xlabel=f"Difference in {data.measure}", ylim=(len(table) - 0.4, -0.6))
+    means = table.rename(columns={"mean": "difference", "mean_low": "low", "mean_high": "high"})
+    plot_helpers.forest(axes, means, table["comparison"], f"Difference in {data.measure}")
     axes.set_title("Each eye, and the mean with its 95% interval")
 
 

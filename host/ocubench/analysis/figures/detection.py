@@ -49,7 +49,6 @@ def examples(figure: Figure, data: LabelledTables) -> None:
 
 def verdicts(figure: Figure, data: LabelledTables) -> None:
     [axes] = plot_helpers.panels(figure)
-    _against_trials(
-        axes, data.table, "share_changed", "Called changed", plot_helpers.colours_of(data.table["comparison"])
-    )
+    colours = plot_helpers.colours_of(data.table["comparison"])
+    _against_trials(axes, data.table, "share_changed", "Called changed", colours)
     axes.legend()

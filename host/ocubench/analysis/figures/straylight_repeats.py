@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 from ocubench.analysis.data import LabelledTables
 from ocubench.analysis.figures import plot_helpers
 from ocubench.analysis.statistics.repeats import correlation, ellipse
+from ocubench.model.names import counted
 
 _SD = "Repeated-measure SD (log)"
 
@@ -17,10 +18,7 @@ def repeatability(figure: Figure, data: LabelledTables) -> None:
     for axes, (name, some) in zip(plot_helpers.panels(figure, 2, sharey=True), halves.items(), strict=True):
         plot_helpers.dots(axes, some["first"], some["second"])
         axes.plot(span, span, color="0.4", linewidth=0.8)
-        title, points = (
-            f"{name}: {len(some):,} {'eye' if len(some) == 1 else 'eyes'}",
-            some[["first", "second"]].to_numpy(),
-        )
+        title, points = f"{name}: {counted(len(some), 'eye')}", some[["first", "second"]].to_numpy()
         if len(some) > 2:
             title += f", r = {correlation(*points.T):.2f}"
             for share, style in ((0.68, "-"), (0.95, "--")):

@@ -15,7 +15,8 @@ def trial(figure: Figure, data: LabelledTables) -> None:
     colours, visits = plot_helpers.colours_of(means["arm"]), list(data.details["eyes"]["visit"].unique())
     for place, (arm, rows) in enumerate(plot_helpers.groups(means, "arm")):
         rows = rows.assign(x=rows["visit"].map(visits.index) + 0.06 * (place - (len(colours) - 1) / 2)).sort_values("x")
-        by_visit.errorbar(rows["x"], rows["mean"], _margins(rows), fmt="o-", color=colours[arm], capsize=3, label=arm)
+        margins = (rows["high"] - rows["mean"]).fillna(0)
+        by_visit.errorbar(rows["x"], rows["mean"], margins, fmt="o-", color=colours[arm], capsize=3, label=arm)
     plot_helpers.name_ticks(by_visit, range(len(visits)), visits)
     by_visit.set(ylabel=data.measure, xlim=(-0.4, len(visits) - 0.6), title="Means, with 95% intervals")
     by_visit.legend()
@@ -33,10 +34,6 @@ def groups(figure: Figure, data: LabelledTables) -> None:
     by_age.set(xlabel="Age (years)", ylabel=data.measure, title="Each eye")
     by_age.legend()
     _differences(effects, data.table)
-
-
-def _margins(rows: pd.DataFrame) -> pd.Series:
-    return (rows["high"] - rows["low"]).fillna(0) / 2
 
 
 def _differences(axes: Axes, table: pd.DataFrame) -> None:

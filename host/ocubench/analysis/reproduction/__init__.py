@@ -1,6 +1,6 @@
 """Simulates a paper's study, analyses it as a user's would be, and sets the figures beside the published ones."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +8,7 @@ import pandas as pd
 
 from ocubench.analysis.data import write_csv
 from ocubench.analysis.parallel import Progress, no_progress
-from ocubench.analysis.registry import with_paper_figure
+from ocubench.analysis.registry import lookup
 from ocubench.analysis.reproduction import coppens, hou
 from ocubench.analysis.reproduction.simulation import simulate
 from ocubench.analysis.result import AnalysisResult, records, save_all
@@ -70,9 +70,10 @@ def reproduce(
             kept.add_runs(runs)
     sample, results = replace(Sample.of(design.TEST, runs, Selection(**design.SELECTION)), progress=progress), {}
     for done, name in enumerate(design.ANALYSES, 1):
-        results[name] = with_paper_figure(design.TEST, design.analyses(sample, name))
+        found, figure = design.analyze(sample, name), lookup(design.TEST, name).paper_figure
+        results[name] = replace(found, title=f"{found.title} ({figure})") if figure else found
         progress("Analysing", done, len(design.ANALYSES))
-    figures = pd.DataFrame(map(asdict, design.figures(sample, results)))
+    figures = pd.DataFrame(design.figures(sample, results))
     figures["fitted"] = figures["kind"] != "predicted"
     return Reproduction(paper, procedure, seed, sample, results, figures, design.EXPLANATION)
 

@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 
 from ocubench import straylight
-from ocubench.analysis.registry import analyze
+from ocubench.analysis import registry
 from ocubench.analysis.reproduction.paper_figure import PaperFigure
 from ocubench.analysis.reproduction.simulation import PlannedRun
 from ocubench.analysis.result import AnalysisResult
@@ -60,14 +60,14 @@ def planned_runs(procedure: str, seed: int, scale: float) -> list[PlannedRun]:
                 log_s = person.observer.log_s + rng.normal(0, _SD_BETWEEN_FELLOW_EYES)
                 observer, age = replace(person.observer, log_s=log_s), round(person.age_years, 1)
                 for run_seed in rng.integers(2**31, size=2).tolist():
-                    made.append(PlannedRun(replace(header, eye=eye, seed=run_seed), observer, age, "natural"))
+                    made.append(PlannedRun(replace(header, eye=eye, seed=run_seed), observer.answer, age, "natural"))
     return made
 
 
-def analyses(sample: Sample, name: str) -> AnalysisResult:
+def analyze(sample: Sample, name: str) -> AnalysisResult:
     if name in _FINAL_ONLY:
         sample = sample.without(lambda run: None if run.header.condition == "final" else "the early version")
-    return analyze(sample, name, esd_limit=_ESD_LIMIT)
+    return registry.analyze(sample, name, esd_limit=_ESD_LIMIT)
 
 
 def figures(sample: Sample, found: dict[str, AnalysisResult]) -> list[PaperFigure]:

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ocubench import csf
+from ocubench.analysis import registry
 from ocubench.analysis.analyses.conditions import luminance_slope
-from ocubench.analysis.registry import analyses_of, analyze
 from ocubench.analysis.reproduction.paper_figure import Kind, PaperFigure
 from ocubench.analysis.reproduction.simulation import PlannedRun
 from ocubench.analysis.result import AnalysisResult
@@ -17,7 +17,8 @@ TEST = "csf"
 SMALLEST_SCALE = 0.1
 BATCH = 8
 SELECTION = {"conditions": ["L", "M"], "retest": ["H1", "H2"]}
-ANALYSES = tuple(analyses_of(TEST))
+ANALYSES = tuple(registry.analyses_of(TEST))
+analyze = registry.analyze
 EXPLANATION = (
     "Inputs: the mean AULCSF at each luminance. Fitted: its spread between students, the spread of the loss in dim "
     "light, and what follows almost directly from these. Precision, reliability, detection and power are predicted. "
@@ -65,15 +66,11 @@ def planned_runs(procedure: str, seed: int, scale: float) -> list[PlannedRun]:
                 condition=condition,
                 planned_trials=_ROWS[-1],
             ),
-            student.at(luminance),
+            student.at(luminance).answer,
         )
         for number, student in enumerate(students(round(112 * scale), seed), 1)
         for condition, luminance in _LUMINANCES.items()
     ]
-
-
-def analyses(sample: Sample, name: str) -> AnalysisResult:
-    return analyze(sample, name)
 
 
 def figures(sample: Sample, found: dict[str, AnalysisResult]) -> list[PaperFigure]:

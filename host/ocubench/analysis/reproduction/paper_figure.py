@@ -1,13 +1,11 @@
 """A published number beside the simulated one."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Kind = Literal["input", "fitted", "predicted"]
 
 
-@dataclass(frozen=True)
-class PaperFigure:
+class PaperFigure(NamedTuple):
     """`kind` says how the published number bears on the simulation, whichever procedure is run.
 
     An "input" was given to it. A "fitted" one guided the choice of its parameters, or follows almost directly from

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
-from typing import Protocol
 
 import numpy as np
 
@@ -16,18 +15,12 @@ from ocubench.model.stimulus import trial_fields
 from ocubench.model.values import Json
 
 
-class Observer(Protocol):
-    @property
-    def answer(self) -> Callable[..., Response]:
-        """Takes a trial of its own test, and a random generator."""
-
-
 @dataclass(frozen=True)
 class PlannedRun:
     """A run to simulate. The header's seed is used for both the procedure and the observer."""
 
     header: RunHeader
-    observer: Observer
+    answer: Callable[..., Response]  # The observer's. It takes a trial, and a random generator.
     age_years: float | None = None
     lens: str | None = None
 
@@ -41,17 +34,10 @@ def simulate(planned_runs: Sequence[PlannedRun], batch: int, progress: Progress)
     outcomes = parallel_map(_simulate_one, planned_runs, len(planned_runs), batch, "Simulating", progress)
     for number, (planned, (answers, result)) in enumerate(zip(planned_runs, outcomes, strict=True)):
         at = values.timestamp(start - timedelta(milliseconds=len(planned_runs) - number))
-        run = StoredRun(
-            values.run_id(sha256(repr(planned.header).encode()).digest(), simulated=True),
-            planned.header,
-            at,
-            at,
-            definition.result_type(result),
-        )
+        run_id = values.run_id(sha256(repr(planned.header).encode()).digest(), simulated=True)
         trials = [TrialRecord(count, *answer) for count, answer in enumerate(answers, 1)]
-        runs.append(
-            replace(run, age_years=planned.age_years, lens=planned.lens, trial_count=len(trials), trials=trials)
-        )
+        run = StoredRun(run_id, planned.header, at, at, definition.result_type(result), trials=trials)
+        runs.append(replace(run, age_years=planned.age_years, lens=planned.lens, trial_count=len(trials)))
     return runs
 
 
@@ -60,5 +46,5 @@ def _simulate_one(planned: PlannedRun) -> tuple[list[tuple[dict[str, Json], Resp
     run = definition.start(definition.completed(definition.request_of(planned.header)), definition.widest_limits)
     rng = np.random.default_rng([run.seed, 2**31])
     while (trial := run.next()) is not None:
-        run.answer(planned.observer.answer(trial, rng))
+        run.answer(planned.answer(trial, rng))
     return [(trial_fields(trial), response) for trial, response in run.answers], run.result().as_dict()

@@ -2,12 +2,12 @@
 
 import os
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
-from ocubench.errors import OcubenchError, UsageError
+from ocubench.errors import OcubenchError, TooLittleData, UsageError
 from ocubench.model import values
 from ocubench.store.exchange.parsing import EYE_SPELLINGS
-from ocubench.tables import Spelling, Table
+from ocubench.tables import Row, Spelling, Table
 
 Arms = Mapping[str, str] | str | os.PathLike[str]
 MAX_ARMS = 8
@@ -35,11 +35,7 @@ def read_study_eyes(source: Arms, measured: Collection[str]) -> Mapping[str, str
     if isinstance(source, Mapping):
         return source
     eyes: dict[str, str] = {}
-    for row in _table(source, "eye", None):
-        try:
-            subject, eye = values.subject_id(row.text("subject")), row.choice("eye", EYE_SPELLINGS)
-        except UsageError as error:
-            raise row.error(str(error)) from error
+    for _, subject, eye in _rows(source, "eye", None):
         eyes[subject] = eye if eyes.get(subject, eye) == eye else "both"
     _check_ids(eyes, measured)
     return eyes
@@ -53,6 +49,8 @@ def _check_ids(listed: Collection[str], measured: Collection[str]) -> None:
                 f"The file names subject {subject!r}, who has no runs, and not {other!r}, who has. "
                 "Write the IDs as they were measured: a spreadsheet drops leading zeros unless the column is text."
             )
+    if measured and not any(subject in measured for subject in listed):
+        raise TooLittleData("No subject in the file has such a run. Check the IDs against `ocubench runs`.")
 
 
 def arm_names(arms: Mapping[str, str]) -> list[str]:
@@ -60,19 +58,23 @@ def arm_names(arms: Mapping[str, str]) -> list[str]:
     return sorted(set(arms.values()), key=str.casefold)
 
 
-def _table(path: str | os.PathLike[str], column: str, spelling: Spelling | None) -> Table:
+def _rows(path: str | os.PathLike[str], column: str, spelling: Spelling | None) -> Iterator[tuple[Row, str, str]]:
+    """Each row, with its subject and its cell in this column."""
     columns = {name: _COLUMNS[name] for name in ("subject", column)}
-    return Table(path, columns, list(columns), spelling, texts=list(columns))
+    for row in Table(path, columns, list(columns), spelling, texts=list(columns)):
+        try:
+            cell = (
+                row.choice(column, EYE_SPELLINGS) if column == "eye" else values.required_text(row.text(column), column)
+            )
+            yield row, values.subject_id(row.text("subject")), cell
+        except UsageError as error:
+            raise row.error(str(error)) from error
 
 
 def _from_table(path: str | os.PathLike[str], noun: str, spelling: Spelling | None) -> dict[str, str]:
     arms: dict[str, str] = {}
     spelt: dict[str, str] = {}
-    for row in _table(path, noun, spelling):
-        try:
-            subject, name = values.subject_id(row.text("subject")), values.required_text(row.text(noun), noun)
-        except UsageError as error:
-            raise row.error(str(error)) from error
+    for row, subject, name in _rows(path, noun, spelling):
         arm = spelt.setdefault(" ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".").split()), name)
         if arms.setdefault(subject, arm) != arm:
             raise row.error(f"subject {subject!r} is in two {noun}s, {arms[subject]} and {arm}. Give each one.")

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,7 @@ from ocubench.model.run import StoredRun
 _NEGLIGIBLE = 0.02
 
 
-@dataclass(frozen=True)
-class FlickerAnswers:
+class FlickerAnswers(NamedTuple):
     """Arrays are [pair, first or second run, trial]. `log_c` is NaN where there was no trial with one half alone."""
 
     log_c: np.ndarray

@@ -11,7 +11,7 @@ from ocubench import csf
 from ocubench.analysis.parallel import Progress, parallel_map
 from ocubench.analysis.sample import measures
 from ocubench.analysis.sample.pairing import Pair, shares_of
-from ocubench.analysis.statistics.posteriors import SHARES, STANDARD_NORMAL, quantiles_of
+from ocubench.analysis.statistics.posteriors import STANDARD_NORMAL, quantiles_of
 from ocubench.definitions import scoring
 from ocubench.errors import OcubenchError, UsageError
 from ocubench.model.run import StoredRun
@@ -70,13 +70,8 @@ def rescored(runs: Sequence[StoredRun], with_trials: Iterable[StoredRun], progre
     """Scores contrast runs again after 1, 2, 3, 5... trials. A run that had ended by then counts as it ended."""
     longest = max(run.trial_count for run in runs)
     trials = [count for count in _LADDER if count < longest] + [longest]
-    shape = (len(runs), len(trials))
-    values, hwci, curves = np.empty(shape), np.empty(shape), np.empty((*shape, len(csf.FREQUENCIES)))
-    posteriors = np.empty((*shape, len(SHARES)), np.float32)
     scored = parallel_map(partial(_score, trials=trials), with_trials, len(runs), 8, "Scoring trial by trial", progress)
-    for row, found in enumerate(scored):
-        values[row], posteriors[row], curves[row], hwci[row] = found
-    return History({run.id: row for row, run in enumerate(runs)}, trials, values, posteriors, curves, hwci)
+    return History({run.id: row for row, run in enumerate(runs)}, trials, *map(np.array, zip(*scored, strict=True)))
 
 
 def _score(stored: StoredRun, trials: list[int]) -> list[np.ndarray]:
@@ -90,7 +85,9 @@ def _score(stored: StoredRun, trials: list[int]) -> list[np.ndarray]:
             for trial, response in answers[len(run.answers) : count]:
                 run.answer(response, trial)
             result = run.result()
-            found.append((result.aulcsf, quantiles_of(result.aulcsf_draws), result.curve, result.hwci))
+            found.append(
+                (result.aulcsf, quantiles_of(result.aulcsf_draws).astype(np.float32), result.curve, result.hwci)
+            )
     except UsageError as error:
         raise OcubenchError(f"Run {stored.id} cannot be scored; exclude it. {error}") from None
     return [np.array(column) for column in zip(*found, strict=True)]

@@ -12,20 +12,13 @@ from ocubench.analysis.parallel import Progress, no_progress
 from ocubench.analysis.sample import flicker_answers, history, pairing
 from ocubench.analysis.sample.measures import can_rescore, reports, sd_of, value_of
 from ocubench.analysis.sample.pairing import Pair
-from ocubench.analysis.sample.selection import (
-    Selection,
-    left_out_text,
-    luminance_text,
-    procedure_of,
-    select,
-    sift,
-)
+from ocubench.analysis.sample.selection import Selection, left_out_text, luminance_text, procedure_of, select, sift
 from ocubench.change.comparable import kinds_of
 from ocubench.change.comparison import spans_surgery
 from ocubench.definitions import definition_of
 from ocubench.errors import TooLittleData, UsageError
 from ocubench.model.result import Measure
-from ocubench.model.run import BENCH, OTHER_APPARATUS, StoredRun
+from ocubench.model.run import BENCH, OTHER_APPARATUS, RunHeader, StoredRun
 
 OLDER_VERSION = "of an older version of the procedure, and without trials to score again"
 MIN_PAIRS = 3
@@ -61,25 +54,26 @@ class Sample:
         return definition_of(self.test).measure
 
     @property
-    def simulated(self) -> bool:
-        return self.runs[0].header.simulated
+    def header(self) -> RunHeader:
+        """Of any run, for what they all share."""
+        return self.runs[0].header
 
-    @cached_property
-    def has_intervals(self) -> bool:
-        return all(run.result and run.result.has_interval for run in self.runs)
+    @property
+    def simulated(self) -> bool:
+        return self.header.simulated
 
     @cached_property
     def description(self) -> str:
-        headers = [run.header for run in self.runs]
+        header = self.header
         luminances = dict.fromkeys(runs[0].header.luminance_cd_m2 for runs in self.cells.values())
         parts = [
-            f"{'SIMULATED ' if self.simulated else ''}{self.test} runs: {len(headers):,}",
-            f"subjects: {len({header.subject for header in headers}):,}",
+            f"{'SIMULATED ' if self.simulated else ''}{self.test} runs: {len(self.runs):,}",
+            f"subjects: {len({run.header.subject for run in self.runs}):,}",
             f"procedure: {', '.join(sorted(set(map(procedure_of, self.runs))))}",
-            f"task: {headers[0].task}" if headers[0].task else "",
+            f"task: {header.task}" if header.task else "",
             ", ".join(luminance_text(luminance) for luminance in luminances if luminance),
-            "under glare" * headers[0].in_glare + (f" of {lux:.3g} lux" if (lux := headers[0].glare_lux) else ""),
-            f"apparatus: {headers[0].apparatus}" * (headers[0].apparatus not in (BENCH, OTHER_APPARATUS)),
+            "under glare" * header.in_glare + (f" of {lux:.3g} lux" if (lux := header.glare_lux) else ""),
+            f"apparatus: {header.apparatus}" * (header.apparatus not in (BENCH, OTHER_APPARATUS)),
         ]
         return "; ".join(filter(None, parts))
 
@@ -137,6 +131,10 @@ class Sample:
         return self.without(lambda run: None if run.reliable else "unreliable")
 
     @cached_property
+    def with_intervals(self) -> "Sample":
+        return self.without(lambda run: None if run.result and run.result.has_interval else "without an interval")
+
+    @cached_property
     def by_trial(self) -> "Sample":
         """The reliable runs; and if most can be scored trial by trial, only those."""
         sample = self.reliable
@@ -172,14 +170,11 @@ class Sample:
 
     def repeats_of_at_least(self, count: int = MIN_PAIRS) -> list[Pair]:
         if len(self.repeats) < count:
-            hint = len(self.cells) > 1 and not self.retest
+            remedy = "Repeat more eyes."
+            if len(self.cells) > 1 and not self.retest:
+                remedy = "If two conditions are a test and its retest, say so: --retest A B."
             raise TooLittleData(
-                f"This needs {count} eyes with two usable runs, and there are {len(self.repeats)}. "
-                + (
-                    "If two conditions are a test and its retest, say so: --retest A B."
-                    if hint
-                    else "Repeat more eyes."
-                )
+                f"This needs {count} eyes with two usable runs, and there are {len(self.repeats)}. {remedy}"
             )
         return self.repeats
 

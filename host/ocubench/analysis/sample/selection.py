@@ -3,7 +3,7 @@
 import math
 import shlex
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -19,7 +19,9 @@ from ocubench.model.run import OTHER_APPARATUS, StoredRun
 from ocubench.model.values import Json
 
 NO_CONDITION = "(no condition)"
+APPARATUS_FIELDS = ("apparatus", "calibration_kind", "distance_cm", "screen")  # Of the comparability key.
 _SURGICAL_SHARE = 0.25  # Where so many eyes were operated on, the study is about them.
+_UNASSIGNED = "of subjects without an arm or group"
 _FELLOW = "of the fellow of an operated eye (--surgery any)"
 
 
@@ -43,6 +45,7 @@ class Selection:
     surgery: Literal["yes", "no", "any"] | None = None  # Between the runs. By default the two are not mixed.
     # A trial's visits. Their runs decide which kind is the commonest, and other conditions' runs must be of that kind.
     visits: Sequence[str] = ()
+    assigned: Collection[str] | None = None  # The subjects who have an arm or a group.
 
     def __post_init__(self) -> None:
         if any(isinstance(names, str) for names in (self.conditions, self.procedures, self.retest)):
@@ -72,9 +75,8 @@ def luminance_text(luminance_cd_m2: float | None) -> str:
 
 
 def left_out_text(counts: Counter[str]) -> str:
-    return (
-        "Runs left out, " + "; ".join(f"{reason}: {n:,}" for reason, n in counts.most_common()) + "." if counts else ""
-    )
+    listed = "; ".join(f"{reason}: {count:,}" for reason, count in counts.most_common())
+    return f"Runs left out, {listed}." if counts else ""
 
 
 def procedure_of(run: StoredRun) -> str:
@@ -110,6 +112,8 @@ def unusable(run: StoredRun) -> str | None:
 
 def asked_for(runs: Sequence[StoredRun], asked: Selection, left_out: Counter[str]) -> list[StoredRun]:
     """The finished runs that pass the user's filters. They may still be of several kinds."""
+    if (assigned := asked.assigned) is not None:
+        runs = sift(runs, left_out, lambda run: None if run.header.subject in assigned else _UNASSIGNED)
     runs = sift(runs, left_out, unusable)
     if asked.study_eyes is not None:
         eye_in = read_study_eyes(asked.study_eyes, {run.header.subject for run in runs})
@@ -158,7 +162,7 @@ def select(runs: Sequence[StoredRun], asked: Selection) -> tuple[dict[str, list[
     if asked.procedures:
         allowed.add("procedure")
     if len({name.startswith("imported-") for name in asked.procedures}) > 1:
-        allowed |= {"apparatus", "calibration_kind", "distance_cm", "screen"}
+        allowed.update(APPARATUS_FIELDS)
     blank: dict[str, Json] = dict.fromkeys(allowed)
     keys = {run.id: key_of(run.header)._replace(luminance_cd_m2=levels[run.id])._replace(**blank) for run in runs}
     # On a tie the newest kind wins.

@@ -1,29 +1,24 @@
 """The distribution of the difference between two posteriors (Hou 2016, equation 3), and the rule for a change."""
 
-from functools import cache
-
 import numpy as np
 from scipy import stats
 
 # A posterior is held as its quantiles at these shares, which serve as equally likely draws.
 SHARES = (np.arange(400) + 0.5) / 400
 STANDARD_NORMAL = stats.zscore(stats.norm.ppf(SHARES))
+# Quasi-random triples of quantile indices, which are far less noisy than as many random draws.
+_POINTS = 2000
+_STEPS = np.array([[1 / _POINTS], [(5**0.5 - 1) / 2], [2**0.5 - 1]])
+_LATTICE = (_STEPS * (np.arange(_POINTS) + 0.5) % 1 * len(SHARES)).astype(int)
 
 
 def quantiles_of(draws: np.ndarray) -> np.ndarray:
     return np.quantile(draws, SHARES, method="inverted_cdf")
 
 
-@cache
-def _lattice(points: int) -> np.ndarray:
-    """Quasi-random triples of quantile indices, which are far less noisy than as many random draws."""
-    steps = np.array([[1 / points], [(5**0.5 - 1) / 2], [2**0.5 - 1]])
-    return (steps * (np.arange(points) + 0.5) % 1 * len(SHARES)).astype(int)
-
-
-def difference(before: np.ndarray, after: np.ndarray, day_to_day_sd: float = 0.0, points: int = 2000) -> np.ndarray:
+def difference(before: np.ndarray, after: np.ndarray, day_to_day_sd: float = 0.0) -> np.ndarray:
     """Equally likely values of after − before, on the last axis. Each run has its own day-to-day variation."""
-    first, second, third = _lattice(points)
+    first, second, third = _LATTICE
     return after[..., first] - before[..., second] + 2**0.5 * day_to_day_sd * STANDARD_NORMAL[third]
 
 

@@ -7,6 +7,7 @@ from scipy.optimize import brentq
 from ocubench.analysis.statistics.anova import mean_squares
 
 Estimate = tuple[float, float, float]  # The value, and the ends of its 95% interval.
+REPEATABILITY_IN_SDS = 1.96 * 2**0.5
 _CAP = 2.5  # Some repeats span a real change, so no pair counts for more than this many SDs.
 
 
