@@ -47,6 +47,17 @@ def test_a_visit_goes_on_whole_under_the_right_id_whose_yes_bars_flicker_at_once
     assert [each.id for each in served.store.search_subjects()] == ["Y002"]
 
 
+def test_what_was_typed_for_a_visit_with_no_run_is_taken_back(serve):
+    served = serve()
+    before = served.store.set_subject("S1", age_years=67, lens_left="natural")
+    served.post("choose", subject="S1")
+    served.post("begin", epilepsy="no", facts={"age_years": 68, "lens_left": "implant", "language": "es"})
+    assert served.store.subject("S1").lens_left == "implant"
+    served.post("leave")
+    assert "were not kept" in served.state()["notice"]
+    assert (replace(served.store.subject("S1"), epilepsy=None), served.store.visits("S1")) == (before, [])
+
+
 def test_nothing_typed_for_the_wrong_person_is_saved_on_them(serve, visit):
     served = serve()
     served.store.set_subject("S1", age_years=67, lens_left="natural")

@@ -63,6 +63,69 @@ def test_the_wrong_persons_record_stays_behind_and_is_as_it_was(store, clock):
     assert facts(store, "right") == [("left", 69.3, "implant")]
 
 
+def test_a_first_lens_and_language_go_with_the_run_that_they_were_typed_for(store, clock):
+    store.set_subject("wrong", age_years=45)
+    record(store, "wrong")
+    clock(timedelta(minutes=30))
+    store.set_subject("wrong", age_years=46, lens_left="cataract", language="es", correcting=True)
+    clock(timedelta(minutes=31))
+    store.correct_run(record(store, "wrong", "right"), "next on the list", subject="right")
+    assert facts(store, "wrong") == [("left", 45, None)]
+    found = [(each.age_years, each.lens_left, each.language) for each in map(store.subject, ("wrong", "right"))]
+    assert found == [(45, None, None), (46, "cataract", "es")]
+
+
+def test_an_implant_that_was_noted_just_before_the_visit_goes_with_it(store, clock):
+    for subject in ("right", "wrong"):
+        store.set_subject(subject, lens_left="cataract")
+        record(store, subject)
+    clock(timedelta(days=100))
+    store.set_subject("wrong", lens_left="implant")
+    store.correct_run(record(store, "wrong"), "next on the list", subject="right")
+    assert [store.subject(each).lens_left for each in ("right", "wrong")] == ["implant", "cataract"]
+
+
+def test_a_visit_that_took_over_a_mistyped_age_is_named(cli, store, clock):
+    store.set_subject("007", age_years=17)
+    first = record(store)
+    clock(timedelta(days=100))
+    second = record(store)
+    warning = cli("correct", first, "--age", 71, "--reason", "slip").stderr
+    assert "has age 17.3" in warning and f"correct {second[:8]}" in warning
+    assert not cli("correct", second, "--age", 71.3, "--reason", "slip").stderr
+
+
+def test_a_run_can_be_moved_from_a_subject_of_two_files(cli, store, tmp_path):
+    for month in (1, 2):
+        (tmp_path / "log.csv").write_text(f"subject,eye,date,log_s\n4,left,2026-0{month}-01,1.2\n")
+        cli("import", "log.csv", *LOG, "--same-people")
+    assert store.correct_run(store.runs()[0].id, "slip", subject="2").header.subject == "2"
+
+
+def test_a_mistyped_id_with_a_language_disappears(store):
+    store.plan_visit("Y02", False, {})
+    store.set_subject("Y02", language="es")
+    store.correct_run(record(store, "Y02"), "typo", subject="Y002")
+    assert (store.subject("Y02"), store.subject("Y002").language) == (None, "es")
+
+
+def test_a_visit_with_a_run_is_not_abandoned(store):
+    visit = store.plan_visit("007", False, {})
+    store.set_subject("007", lens_left="implant")
+    record(store, stop_after=0)
+    assert (store.abandon_visit(visit.id), store.subject("007").lens_left) == (False, "implant")
+
+
+def test_an_implant_lasts_through_visits_whose_file_gives_no_lens(cli, store, tmp_path):
+    rows = [f"007,left,2026-0{month}-01,1.2,{lens}" for month, lens in enumerate(("cataract", "", "IOL", ""), 1)]
+    (tmp_path / "log.csv").write_text("\n".join(["subject,eye,date,log_s,lens", *rows]))
+    cli("import", "log.csv", *LOG)
+    cli("export", "all.csv")
+    for carrier in (("log.csv", *LOG), ("all.csv",)):
+        assert cli("import", *carrier, "--json").json["unchanged"] == 4
+    assert [run.lens for run in store.runs()] == ["cataract", None, "implant", "implant"]
+
+
 def test_someone_of_another_age_or_a_twin_is_asked_about(store):
     store.set_subject("Y002", age_years=30)
     store.set_subject("X", age_years=70)

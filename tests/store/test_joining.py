@@ -1,6 +1,7 @@
 """Two IDs of one person, and IDs that were only typing slips."""
 
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -85,3 +86,15 @@ def test_the_command_joins_and_asks_about_a_different_age(store, cli):
     assert "--same-person" in cli("join", "a", "--into", "b", "--reason", "typo", status=1).stderr
     assert cli("join", "a", "--into", "b", "--reason", "typo", "--same-person", "--json").json["run_count"] == 2
     assert "typo" in cli("subject", "b").stdout
+
+
+def test_a_terminal_is_told_first_that_a_join_is_final(cli, store, monkeypatch):
+    for subject in "ab":
+        store.add_subject(subject)
+    asked = []
+    monkeypatch.setattr("ocubench.cli.subjects.sys", SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True)))
+    monkeypatch.setattr("typer.confirm", lambda question, err: asked.append(question))
+    cli("join", "a", "--into", "b", "--reason", "one person", status=1)
+    assert ("cannot be undone" in asked[0], store.subject("a").id) == (True, "a")
+    cli("join", "a", "--into", "b", "--reason", "one person", "--yes")
+    assert (len(asked), store.subject("a").id) == (1, "b")

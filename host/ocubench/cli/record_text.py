@@ -93,6 +93,14 @@ def run_view(run: StoredRun) -> str:
     return "\n\n".join(parts)
 
 
+def doubt(run: StoredRun) -> str:
+    facts = (f"age {run.age_years:g}" if run.age_years else None, run.lens and f"{run.header.eye} lens {run.lens}")
+    return (
+        f"{run.header.subject}'s visit of {run.day} has {' and '.join(filter(None, facts))}, which does not fit their "
+        f"record. If that is wrong too: `ocubench correct {run.id[:SHORT_ID]}` with --age or --lens."
+    )
+
+
 def subject_list(subjects: Iterable[Subject]) -> str:
     def row(each: Subject) -> tuple[str, ...]:
         age = "" if each.age_years is None else f"{each.age_years:g}"

@@ -111,6 +111,7 @@ def correct(
 ) -> None:
     """Correct a run's mistyped subject, eye or other label. The old value stays on record."""
     with Store(store, create=False) as results:
+        owner = results.run(run_id).header.subject
         run = results.correct_run(
             run_id,
             reason,
@@ -126,6 +127,10 @@ def correct(
             same_person=same_person,
             by=by,
         )
+        people = {results.look_up_subject(each, new_subject=True).id for each in (owner, run.header.subject)}
+        doubtful = [each for person in sorted(people) for each in results.runs_in_doubt(person)]
+    for each in doubtful if subject or age or lens else ():
+        say(text.doubt(each), stderr=True)
     if subject is not None and values.subject_id(subject) != run.header.subject:
         say(f"{subject} is now part of {run.header.subject}.", stderr=True)
     _show(run, as_json)

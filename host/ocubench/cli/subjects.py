@@ -19,6 +19,7 @@ from ocubench.store import Store
 from ocubench.store.questions import DifferentAge, require_one_age
 
 commands = typer.Typer()
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 
 @commands.command()
@@ -112,12 +113,17 @@ def join(
     into: Annotated[str, typer.Option("--into", metavar="ID", help="The ID that stays.")],
     reason: Reason,
     same_person: SamePerson = False,
+    yes: Yes = False,
     by: By = None,
     store: StorePath = None,
     as_json: AsJson = False,
 ) -> None:
-    """Join two IDs of one person. Visits, details and the epilepsy answer move to the ID that stays."""
+    """Join two IDs of one person, for good. Visits, details and the epilepsy answer move to the ID that stays."""
     with Store(store, create=False) as results:
+        if sys.stdin.isatty() and not yes:
+            say(text.subject_list(map(results.known_subject, (duplicate, into))), stderr=True)
+            if not typer.confirm(f"A join cannot be undone. Are {duplicate} and {into} one person?", err=True):
+                raise OcubenchError("Nothing was joined.")
         person = results.join_subjects(duplicate, into, reason, same_person=same_person, by=by)
     if as_json:
         print_json(_subject_json(person))
@@ -128,7 +134,7 @@ def join(
 @commands.command()
 def erase(
     subject_id: SubjectId,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    yes: Yes = False,
     store: StorePath = None,
     as_json: AsJson = False,
 ) -> None:

@@ -66,6 +66,8 @@ class SubjectActions:
         if subject != (last := self.id):
             if last and self._is_new and self._store.drop_if_unused(last):
                 self._navigation.notice = f"Nothing was measured under the new ID {last}, so it was dropped."
+            elif self.visit and self._store.abandon_visit(self.visit.visit_id):
+                self._navigation.notice = f"Nothing was measured, so the details typed for {last} were not kept."
             self.id, self.opened_id = subject, None
             self._is_new = subject is not None and not self._store.subject(subject)
             self.corrections, self.confirmed_new = {}, False

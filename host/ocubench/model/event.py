@@ -14,7 +14,7 @@ JOINED = "joined"  # The key of the subject who is the same person.
 MISTYPED = "mistyped"  # As JOINED, but the ID was a slip, and is free for somebody else.
 BASELINE = "baseline_visit"  # A visit's ID, or None.
 PLAN = "plan"  # Of a visit.
-VACATED = "vacated"  # The segment to which a visit's runs were moved.
+VACATED = "vacated"  # The segment to which a visit's runs were moved. None where it was abandoned without any.
 MOVED = "segment"  # The segment that a run now belongs to.
 ERASED = "(erased)"  # Stands in place of text that named an erased subject.
 

@@ -13,6 +13,7 @@ from ocubench.model import event, values
 from ocubench.model.event import Event
 from ocubench.model.facts import FACTS, Facts
 from ocubench.model.subject import LASTING_FACTS
+from ocubench.model.values import Json
 from ocubench.model.visit import IDLE_LIMIT, Visit
 
 
@@ -90,6 +91,21 @@ def sittings(segments: Iterable[Segment]) -> list[list[Segment]]:
 
 def _order(segment: Segment) -> tuple[str, str]:
     return segment.ordered_at, segment.id
+
+
+def with_lasting_implants(visits: Iterable[Visit]) -> list[Visit]:
+    """An implant stays one, so a later visit that states no lens for that eye has it too. Files often leave it out."""
+    last_stated: dict[tuple[bool, str], str] = {}
+    found = []
+    for visit in sorted(visits, key=lambda each: each.started_at):
+        for name in ("lens_left", "lens_right") if visit.day else ():
+            if lens := getattr(visit.facts, name):
+                last_stated[visit.simulated, name] = lens
+            elif last_stated.get((visit.simulated, name)) == "implant":
+                implant: dict[str, Json] = {name: "implant"}
+                visit = replace(visit, facts=replace(visit.facts, **implant))
+        found.append(visit)
+    return found
 
 
 def visit_of(sitting: Sequence[Segment], subject: str) -> Visit:

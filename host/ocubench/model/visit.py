@@ -43,7 +43,9 @@ class Visit:
         return self.plans[-1] if self.plans else None
 
     def includes(self, moment: str) -> bool:
-        """Whether that moment is part of this sitting."""
+        """Whether that moment is part of this sitting. What a file states with no time is part of none."""
+        if not moment:
+            return False
         return max(values.elapsed(moment, self.started_at), values.elapsed(self.active_at, moment)) <= IDLE_LIMIT
 
 

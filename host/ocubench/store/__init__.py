@@ -11,7 +11,18 @@ from ocubench.definitions import scoring
 from ocubench.errors import OcubenchError
 from ocubench.model.run import StoredRun
 from ocubench.model.values import Json
-from ocubench.store import corrections, details, erasing, integrity, reading, recording, subjects, units, visiting
+from ocubench.store import (
+    corrections,
+    details,
+    erasing,
+    integrity,
+    moving,
+    reading,
+    recording,
+    subjects,
+    units,
+    visiting,
+)
 from ocubench.store.damage import MALFORMED
 from ocubench.store.database import Database
 from ocubench.store.rows.visits import sequence_time
@@ -56,6 +67,7 @@ class Store:
 
     subject_changes = _method(details.subject_changes)
     epilepsy_answers = _method(details.answers_of)
+    runs_in_doubt = _method(details.runs_in_doubt)
     set_subject = _method(details.set_subject, write=True)
     set_baseline = _method(details.set_baseline, write=True)
     set_withdrawn = _method(details.set_withdrawn, write=True)
@@ -66,6 +78,7 @@ class Store:
     visits = _method(visiting.visits_of)
     open_visit = _method(visiting.open_visit)
     plan_visit = _method(visiting.plan_visit, write=True)
+    abandon_visit = _method(moving.abandon_visit, write=True)
 
     run = _method(reading.run)
     count_runs = _method(reading.count_runs)

@@ -21,10 +21,11 @@ _CACHE_KB = 32_000
 BUSY_TIMEOUT_S = 60.0  # Longer than a large import holds the write lock.
 
 _FOREIGN = "is not an ocubench store, and was left untouched. Name another file."
-_UNWRITABLE = "cannot be written. Check the permissions of the file and its folder, or name another with --store."
+_UNWRITABLE = "cannot be written. Check the permissions of the file and its folder."
+_ANOTHER_FILE = "name another file with --store"
 _EXPLANATIONS = {
     sqlite3.SQLITE_NOTADB: _FOREIGN,
-    sqlite3.SQLITE_CORRUPT: "is damaged. Keep a copy of it, and restore a backup or name another file with --store.",
+    sqlite3.SQLITE_CORRUPT: "is damaged. Keep a copy of it, and restore a backup.",
     sqlite3.SQLITE_READONLY: _UNWRITABLE,
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check the permissions of the file and its folder.",
     sqlite3.SQLITE_BUSY: "is locked by another program. Let that finish, then try again.",
@@ -155,7 +156,7 @@ class Database:
             self._version(probe)
         writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
         if not (writable or readonly):
-            raise OcubenchError(f"{self.path} {_UNWRITABLE}")
+            raise OcubenchError(f"{self.path} {_UNWRITABLE}", _ANOTHER_FILE)
         self._may_use_log = drives.is_local(path)
         if writable:
             return _connect(f"{uri}?mode=rw") if self._may_use_log else _connect_remote(uri, readonly)
@@ -175,7 +176,7 @@ class Database:
                 self.path.touch(mode=PRIVATE_FILE, exist_ok=False)
         except OSError as error:
             raise OcubenchError(
-                f"The store {self.path} cannot be created ({error.strerror}). Name another file with --store."
+                f"The store {self.path} cannot be created ({error.strerror}).", _ANOTHER_FILE
             ) from error
 
     def _version(self, connection: sqlite3.Connection) -> int:

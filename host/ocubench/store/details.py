@@ -7,7 +7,15 @@ from ocubench.errors import UsageError, one_of
 from ocubench.model import event, values
 from ocubench.model.event import Event
 from ocubench.model.facts import checked_facts
-from ocubench.model.subject import LASTING_FACTS, EpilepsyAnswer, Subject, epilepsy_answers, standing_warnings
+from ocubench.model.run import StoredRun
+from ocubench.model.subject import (
+    LASTING_FACTS,
+    EpilepsyAnswer,
+    Subject,
+    could_be_one_age,
+    epilepsy_answers,
+    standing_warnings,
+)
 from ocubench.model.values import Json
 from ocubench.model.visit import Visit
 from ocubench.store import subjects
@@ -113,6 +121,19 @@ def subject_changes(connection: Connection, subject: str) -> list[Event]:
         if join.field == event.JOINED and join.reason and {key, join.new} <= labels.keys():
             found.append(replace(join, field="id", old=labels[key], new=labels[join.new]))
     return event.in_order({(each.at, each.field): each for each in found}.values())
+
+
+def runs_in_doubt(connection: Connection, subject: str) -> list[StoredRun]:
+    """One for each visit whose age or implant the subject's record contradicts: it may have taken over a slip."""
+    if not (person := subjects.find(connection, subject)):
+        return []
+
+    def is_in_doubt(run: StoredRun) -> bool:
+        lost_implant = run.lens == "implant" and person.lens(run.header.eye) != "implant"
+        return lost_implant or not could_be_one_age(person.age_at(run.started_at), run.age_years)
+
+    dated = runs.where(connection, "person = ? AND day NOT NULL", person.key)
+    return list({run.visit_id: run for run in dated if is_in_doubt(run)}.values())
 
 
 def _state(

@@ -12,7 +12,7 @@ from ocubench.model import event, values
 from ocubench.model.event import Event
 from ocubench.model.facts import FACTS, UNKNOWN_LENS, Facts, fields_of
 from ocubench.model.run import StoredRun
-from ocubench.model.segment import Segment
+from ocubench.model.segment import Segment, visit_of
 from ocubench.model.subject import LASTING_FACTS, Subject, could_be_one_age, standing_warnings
 from ocubench.model.values import Json
 from ocubench.model.visit import IDLE_LIMIT, Visit
@@ -68,14 +68,57 @@ def move(
         events.add(connection, old.id, [Event(at, event.VACATED, None, segment.id)])
     nothing_left = source.run_count == len(moved)
     events.add(connection, target.key, _warnings_that_follow(connection, source, visit, moved, nothing_left))
+    since = max((run.started_at for run in staying), default="")
+    # What was told of both that day was each one's own.
+    own = _stated_beside(connection, target, visit, since="")
+    beside = _stated_beside(connection, source, visit, since)
+    following = [each for name, each in beside.items() if name in (*news, "language") and name not in own and not apart]
     only_this_visit = emptied and len(visits.where(connection, "person = ?", source.key)) == 1
     one_age = could_be_one_age(target.age_at(visit.started_at), age_years)
     if only_this_visit and one_age and not apart and subjects.is_blank(connection, source):
         # The ID stood for nobody but this person. Whatever another site still stores under it will follow.
         events.add(connection, source.key, [Event(at, event.MISTYPED, None, target.key)])
         projection.refresh_identities(connection)
+    else:
+        events.add(connection, source.key, [Event(at, x.field, x.new, x.old, reason, by) for x in following])
+    if (language := beside.get("language")) and language in following:
+        events.add(connection, target.key, [Event(at, "language", target.language, language.new, reason, by)])
     projection.refresh_runs(connection, moved_ids)
     projection.refresh_people(connection, [source.key, target.key])
+
+
+def abandon_visit(connection: Connection, visit_id: str) -> bool:
+    """Take back what was typed for a visit in which nothing was measured: it may have been of somebody else.
+
+    Returns whether there was anything to take back. A yes to epilepsy stays.
+    """
+    found = segments.of_visit(connection, visit_id)
+    if not found or any(runs.where(connection, "visit = ?", visit_id)):
+        return False
+    person = people.by_key(connection, found[0].subject)
+    visit, at = visit_of(found, person.id), people.next_time(connection, person.key)
+    language = _stated_beside(connection, person, visit, since=visit.started_at).get("language")
+    if not language and visit.facts == found[0].first_facts:
+        return False
+    for segment in found:
+        events.add(connection, segment.id, [Event(at, event.VACATED, None, None)])
+    restored = [Event(at, "language", language.new, language.old, "nothing was measured")] if language else []
+    subjects.note(connection, person, restored)
+    return True
+
+
+def _stated_beside(connection: Connection, person: Subject, visit: Visit, since: str) -> dict[str, Event]:
+    """The details that were changed in this sitting but are no part of the visit, and have not been stated again.
+
+    Each event leads from the value before the first change to that after the last.
+    """
+    own, said = people.own_events(connection, person.key), projection.statements(connection, person.key)
+    found = {}
+    for name in (*LASTING_FACTS, "language"):
+        changes = event.in_order(x for x in own if x.field == name and x.at >= since and visit.includes(x.at))
+        if changes and (last := event.latest(said, name)) and visit.includes(last.at):
+            found[name] = replace(changes[-1], old=changes[0].old)
+    return found
 
 
 def _facts_before(
@@ -86,7 +129,7 @@ def _facts_before(
     first_at = min(run.started_at for run in moved)
     since = [x for x in event.in_order(x for each in found for x in each.events) if x.field in FACTS and x.at > last_at]
     settled = {each.field for each in since if each.reason != FROM_DETAILS or each.at > first_at}
-    return {each.field: each.old for each in reversed(since) if each.field not in settled and each.old is not None}
+    return {each.field: each.old for each in reversed(since) if each.field not in settled}
 
 
 def _facts_for(

@@ -143,7 +143,7 @@ export function join(subject) {
 
   const effect = h(
     "p",
-    "All visits come under one ID, and the other leads to it. A yes to the epilepsy question follows.",
+    "All visits come under one ID, and the other leads to it. A yes to epilepsy follows. A join cannot be undone.",
   );
   const grid = h("div.pairs", labelled("This person's other ID", other), labelled("The ID that stays", keep));
   signed("Join two IDs of one person", [effect, grid, h("div", about, aboutOther)], "Join", "join", collect);

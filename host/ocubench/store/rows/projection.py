@@ -8,7 +8,7 @@ from sqlite3 import Connection
 
 from ocubench.model import event
 from ocubench.model.event import Event
-from ocubench.model.segment import Segment, sittings, visit_of
+from ocubench.model.segment import Segment, sittings, visit_of, with_lasting_implants
 from ocubench.model.subject import Identities, state_of
 from ocubench.model.values import to_json
 from ocubench.store.rows import events, people, segments
@@ -84,8 +84,10 @@ def _refresh_person(connection: Connection, person: str, revision: int) -> None:
     ids = connection.execute("SELECT key, label, listed, added_at FROM subjects WHERE person = ?", [person]).fetchall()
     label = next(label for key, label, *_ in ids if key == person)
     theirs = counted(connection, person)
-    for sitting in sittings(theirs):
-        visit, first = visit_of(sitting, label), sitting[0]
+    by_visit = {sitting[0].id: sitting for sitting in sittings(theirs)}
+    for visit in with_lasting_implants(visit_of(sitting, label) for sitting in by_visit.values()):
+        sitting = by_visit[visit.id]
+        first = sitting[0]
         times = visit.started_at, visit.active_at, first.ordered_at, first.day, first.timed
         row = visit.id, person, visit.simulated, *times, to_json(visit.facts.known()), to_json(visit.plans)
         connection.execute("INSERT OR REPLACE INTO visits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)

@@ -39,7 +39,7 @@ def number_of(connection: Connection, run_id: str) -> int:
     start = values.required_text(run_id, "run ID").lower()
     found = connection.execute("SELECT n FROM runs WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2", (start,)).fetchall()
     if not found:
-        raise OcubenchError(f"The store has no run {run_id!r}. `ocubench runs` lists the IDs.")
+        raise OcubenchError(f"The store has no run {run_id!r}.", "ocubench runs, which lists the IDs")
     if len(found) > 1:
         raise OcubenchError(f"Several runs start with {run_id!r}. Give more of the ID.")
     return int(found[0][0])
