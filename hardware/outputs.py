@@ -153,11 +153,9 @@ def _from_the_circuit(checkout: Path) -> Iterator[Text | Stamped]:
         parts = circuit.board(board)
         yield Text(folder / "boards" / f"{board}-parts.csv", fabrication.assembly_csv(parts, archive))
         yield Text(folder / "boards" / f"{board}-placement.csv", fabrication.placement_csv(archive))
-    yield (simulation := _simulation(circuit, folder / "simulation.json"))
-    if simulation.path.exists() and (checkout / traced.PATH).exists():
-        channels = json.loads(simulation.path.read_bytes())["channels"]
-        for page, blocks in tables(circuit, archives, channels, traced.read(checkout)).items():
-            yield _page(checkout / "docs" / page, blocks)
+    yield _simulation(circuit, folder / "simulation.json")
+    for page, blocks in tables(circuit, archives).items():
+        yield _page(checkout / "docs" / page, blocks)
 
 
 def _page(path: Path, blocks: dict[str, str]) -> Text:

@@ -1,24 +1,19 @@
 """The manual's tables, by the name of the block that holds each."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hardware import safety
 from hardware.boards.fabrication import Archive
-from hardware.circuit import drive, spice
+from hardware.circuit import drive
 from hardware.circuit.netlist import CABLES, Circuit
 from hardware.enclosure import assembly
 from hardware.enclosure.panels import AXIS_HEIGHT, BACK_FACE
 from hardware.optics import layout
-from hardware.optics.traced import Traced
 from hardware.parts_list import parts_list
 from ocubench.optics import design
-
-Simulation = dict[str, dict[str, float]]
 
 
 def _table(header: str, rows: Iterable[Sequence[object]]) -> str:
@@ -40,14 +35,8 @@ def _layout() -> str:
         (name, f"{at:.0f}", f"{layout.apparent_mm(at):.0f}", size, angle, f"{layout.focus_dioptres(at):+.2f}")
         for name, at, size, angle in sources
     ]
-    loss_deg = layout.unvignetted_deg(0) - layout.unvignetted_deg(2)
     header = "Source | Path from the pupil, mm | Viewing distance, mm | Size, mm | Angle | Accommodation, D"
-    return _table(header, rows) + (
-        f"\nThe ring's hole passes the display in full to {layout.unvignetted_deg(4):.1f}° from the centre for a "
-        f"centred 4 mm pupil, and to {layout.unvignetted_deg(7):.1f}° for a 7 mm pupil.\n"
-        f"Each millimetre that the eye is off the axis takes {loss_deg:.2f}° from one side. "
-        f"The display's corners, at {math.hypot(across, up):.1f}°, are dimmed.\n"
-    )
+    return _table(header, rows)
 
 
 def _light_budget(circuit: Circuit) -> str:
@@ -58,40 +47,6 @@ def _light_budget(circuit: Circuit) -> str:
         for source, driven in drives
     ]  # fmt: skip
     return _table("Source | Wanted, cd/m² | Predicted, cd/m² | LEDs | Current, mA | Limit, Ω | Each ballast, Ω", rows)
-
-
-def _traced(traced: Traced) -> str:
-    def row(name: str, values: NDArray[np.float64], spelt: str) -> tuple[str, str, str]:
-        return name, spelt.format(values[0]), f"{spelt.format(values.min())} to {spelt.format(values.max())}"
-
-    ratio, faint = "{:.3f}", "{:.0f}"
-    rows = [
-        row("Ring's inner edge", traced["ring_profile"][:, 0], "{:.2f}"),
-        row("Ring's outer edge", traced["ring_profile"][:, -1], "{:.2f}"),
-        row("Ring, by the probe", traced["ring_on_probe"], ratio),
-        row("Ring, by a spot meter", traced["ring_spots"].mean(axis=1), ratio),
-        row("Half field, by the probe", traced["field_on_probe"], ratio),
-        row("Half field's middle", traced["field_middles"].mean(axis=1), ratio),
-        row("Ring's light on the half fields, millionths", 1e6 * traced["scatter"], faint),
-        row("The same by the scatter tube", 1e6 * (traced["tube_scatter"] + traced["tube_flare"]), faint),
-        row("Other half in the tube", traced["tube_crosstalk"], "{:.1%}"),
-    ]
-    return _table(f"Relative to what the eye gets | As drawn | In {len(traced['scatter'])} builds", rows)
-
-
-def _simulation(circuit: Circuit, simulation: Simulation) -> str:
-    rows = []
-    for pin, channel in drive.channels(circuit).items():
-        found = simulation[pin]
-        on = f"{found['steady_ma']:.1f} ({channel.drive.total_ma:.1f})"
-        worst = f"{found['worst_ma']:.1f} ({channel.drive.worst_ma:.1f})"
-        rows.append((f"`{pin}`", on, worst, f"{found['worst_in_reset_ma']:.2f}", f"{found['pulse_error']:+.1%}"))
-    header = "Pin | On, mA | On, worst fault, mA | In reset, worst fault, mA | Charge error of a "
-    backlight = simulation["backlight"]
-    return _table(f"{header}{spice.PULSE_S * 1e6:g} µs pulse", rows) + (
-        f"\nWith no fault, the backlight has {backlight['on_v']:.2f} V at full load, "
-        f"and {backlight['in_reset_v']:.2f} V in reset.\n"
-    )
 
 
 def _cost(circuit: Circuit) -> str:
@@ -142,16 +97,12 @@ def _faults(circuit: Circuit) -> str:
     return _table("Fault | Ring, cd/m² | Centre, cd/m² | Radiance, mW/(cm²·sr) | Margin, times", rows)
 
 
-def tables(
-    circuit: Circuit, archives: dict[str, Archive], simulation: Simulation, traced: Traced
-) -> dict[str, dict[str, str]]:
+def tables(circuit: Circuit, archives: dict[str, Archive]) -> dict[str, dict[str, str]]:
     """By page, then by block."""
     return {
         "hardware.md": {
             "layout": _layout(),
             "light-budget": _light_budget(circuit),
-            "traced": _traced(traced),
-            "simulation": _simulation(circuit, simulation),
             "cost": _cost(circuit),
         },
         "build-guide.md": {

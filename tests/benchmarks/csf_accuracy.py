@@ -27,6 +27,7 @@ ROWS = (5, 10, 15, 25, 35, 50)
 LONG_ROWS = (50, 400)
 ANSWERS = (15, 30, 55, 100)
 PRESSES = (15, 30, 60, 100, 170)
+HARDEST_GROUPS = 3  # The first of these groups, which the manual shows.
 UNUSUAL = {
     "careless": ("Overlook 12 to 35% of stimuli", 250),
     "spells": ("Inattentive in spells of 3 to 6 trials, a sixth of the time", 60),
@@ -96,7 +97,9 @@ def unusual_people():
     rows = []
     for kind, (description, count) in UNUSUAL.items():
         rows.append([f"{description} ({count})", *(cell(held_out(count, kind), task) for task in TASKS)])
-    publish(PAGE, "csf-unusual", table(["People", *(f"`{task}`" for task in TASKS)], rows))
+    header = ["People", *(f"`{task}`" for task in TASKS)]
+    publish(PAGE, "csf-unusual", table(header, rows[:HARDEST_GROUPS]))
+    print(table(header, rows[HARDEST_GROUPS:]))
 
 
 def low_vision(count=50):

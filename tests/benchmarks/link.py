@@ -77,12 +77,11 @@ def heap_over_trials(executable, trials, samples):
 def main():
     rows = []
     for task in drawn_tasks():
-        frequency, waited_ms, ready_ms, sent = readiness(task, 30).T
+        _, waited_ms, ready_ms, sent = readiness(task, 30).T
         on_time = (waited_ms <= ON_TIME_MS) & (ready_ms <= GAP_MS)
-        worst = min(on_time[frequency == each].mean() for each in csf.FREQUENCIES)
-        shares = (f"{on_time.mean():.1%}", f"{worst:.1%}")
-        rows.append((task, len(sent), *shares, f"{ready_ms.max():.0f} ms", f"{sent.mean():,.0f}", f"{sent.max():,.0f}"))
-    header = ("Task", "Trials", "Ready in the gap", "At the worst frequency", "Slowest", "Bytes a trial", "Most bytes")
+        print(f"{task}: {sent.mean():,.0f} bytes a trial, and at most {sent.max():,.0f}")
+        rows.append((task, len(sent), f"{on_time.mean():.1%}", f"{ready_ms.max():.0f} ms"))
+    header = ("Task", "Trials", "Ready in the gap", "Slowest")
     publish("methods/simulated-unit.md", "readiness", f"{table(header, rows)}\n\nMeasured on {machine()}.")
     heap_bytes = heap_over_trials(shutil.which("micropython"), 10_000, 10)
     extremes = f"at least {min(heap_bytes):,} and at most {max(heap_bytes):,} bytes"

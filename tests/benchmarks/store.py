@@ -100,7 +100,7 @@ def main(small=5_000, large=50_000):
     method = f"\n\nMeasured on {machine()}."
     publish("methods/speed.md", "growth", table(["Command", *sizes, "Growth", "Peak memory"], growth) + method)
     latency = [[name, *(f"{each[name]:.1f} ms" for each in calls)] for name in calls[0]]
-    publish("methods/speed.md", "latency", table(["Call", *sizes], latency) + method)
+    print(table(["Call", *sizes], latency))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from ocubench.report.straylight_plot import draw_straylight
 from ocubench.run_settings import PRECISIONS
 from ocubench.straylight.likelihood import fit
 from ocubench.virtual.people.flicker import HABITS, FlickerObserver
-from ocubench.virtual.people.flicker_populations import glare_study_person, held_out_person
+from ocubench.virtual.people.flicker_populations import glare_study_person
 from ocubench.virtual.people.flicker_traits import TRAITS
 from tests.benchmarks.publish import DOCS, machine, publish, table
 from tests.benchmarks.straylight_people import final_person
@@ -45,7 +45,6 @@ def accuracy():
     others = [("adaptive", 25, "standard", FEWER_PEOPLE), ("bracket", None, "standard", 500)]
     populations = {
         "final": (final_person, both + others),
-        "tests": (held_out_person, [("adaptive", None, precision, FEWER_PEOPLE) for precision in PRECISIONS]),
         "GLARE study": (glare_study_person, [("adaptive", None, "standard", FEWER_PEOPLE)]),
     }
     rows = []
