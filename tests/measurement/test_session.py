@@ -1,7 +1,7 @@
 import pytest
 
 from ocubench.apparatus.bench import Bench
-from ocubench.definitions import scoring
+from ocubench.definitions import run_test, scoring
 from ocubench.errors import OcubenchError
 from ocubench.instrument import connect, link
 from ocubench.measurement import UNDO, Command, Operator, Request, Stopped, measure, resume
@@ -58,6 +58,7 @@ def test_only_a_clear_no_allows_flicker(unit, store, taken_for_real, answer):
 
 
 def test_a_real_subject_adapts_for_five_minutes_in_dim_light(unit, store, taken_for_real):
+    run_test("csf").warm_up()  # Time spent compiling would count towards the five minutes.
     operator = Script(lambda status: Command.SKIP_ADAPTATION if (status.seconds_left or 999) < 297 else None)
     run = measure(unit, store, asked("csf", luminance_cd_m2=2.62, trials=1), operator)
     adapting = [status.seconds_left for status in operator.statuses if status.stage == "adapting" and not status.note]
@@ -170,7 +171,8 @@ def test_typed_rows_with_dont_know_and_undo(store):
 def test_a_recording_replays_with_its_faults(store, tmp_path, fields):
     wire, tape = FaultyWire(seed=1), tmp_path / "run.tape"
     wire.plan = {30: "corrupt", 60: "hang-up", 90: "reset", 120: "drop"}.get
-    run = record(Bench(Instrument(wire)), store, asked(**fields), Operator(), tape)
+    run = record(Bench(Instrument(wire)), store, asked(language="es", **fields), Operator(), tape)
+    assert store.subject("007").language == "es"
     assert wire.faults == 4 and '"007"' not in tape.read_text()
     again = replay(tape)
     assert (again.result, again.trials) == (run.result, run.trials)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from babel.messages.pofile import read_po
 
-from ocubench.errors import UsageError
+from ocubench.errors import Stopped, UsageError
 
 ENGLISH = "en"
 _FOLDER = Path(__file__).parent
@@ -36,6 +36,14 @@ class Phrase:
 
     def __str__(self) -> str:
         return self.worded()
+
+
+class WordedStop(Stopped):
+    """A stop whose cause the subject reads in their own language. The operator reads `advice`, or else its English."""
+
+    def __init__(self, cause: Phrase, advice: str | None = None) -> None:
+        super().__init__(advice or str(cause))
+        self.cause = cause
 
 
 @cache

@@ -11,9 +11,11 @@ from ocubench.apparatus.screen.calibrator import calibrate_screen, opened_meter
 from ocubench.apparatus.screen.page import Page
 from ocubench.apparatus.screen.record import ScreenRecord, load_screen, name_in, screen_names
 from ocubench.calibration.prompts import Prompts
+from ocubench.catalogue import Phrase
 from ocubench.cli.output import print_json, say
 from ocubench.definitions import definition_of
 from ocubench.errors import OcubenchError
+from ocubench.measurement.ending import stopped_words
 from ocubench.store import Store
 
 
@@ -26,8 +28,11 @@ def list_screens(as_json: bool) -> None:
             say(str(error), stderr=True)
     if as_json:
         return print_json([advice.as_dict(record) for record in records])
-    described = ["\n  ".join(advice.summary(record)) for record in records]
-    return say("\n".join(described) or "No screens yet. See: ocubench screen add --help")
+    if not screen_names():
+        say("No screens yet. See: ocubench screen add --help")
+    for record in records:
+        say("\n  ".join(advice.summary(record)))
+    return None
 
 
 def calibrate(port: str, photometer: str | None, source: str, browser: bool, store: Path | None, as_json: bool) -> None:
@@ -50,16 +55,14 @@ def opened_screen(port: str, browser: bool, test: str | None) -> Iterator[Appara
 
 @contextmanager
 def _served(browser: bool) -> Iterator[Page]:
-    page, title, lines = Page(browser), "Stopped", []
+    page = Page(browser)
     say(page.link, stderr=True)
     try:
         yield page
-        title, lines = "Finished", [*(page.ending.lines if page.ending else ()), "You can close this page."]
-    except OcubenchError as error:
-        lines = [error.args[0]]
+    except BaseException as cause:
+        page.close(*(stopped_words(cause) if isinstance(cause, OcubenchError) else [Phrase("run.stopped")]))
         raise
-    finally:
-        page.close(title, *lines)
+    page.close(Phrase("run.all_finished"), *(page.ending.lines if page.ending else ()), Phrase("run.close_page"))
 
 
 def announce(record: ScreenRecord, path: Path | None, as_json: bool) -> None:

@@ -128,5 +128,5 @@ class Controller:
             self.subject.forget()
             self.navigation.show("find")
         self.visit.follow_store(subject_changed)
-        if self.monitor and self.navigation.screen not in ("run", "verdict"):
+        if self.monitor and self.navigation.screen not in ("run", "verdict", "calibrating", "setup"):
             self.monitor.forget_ending()

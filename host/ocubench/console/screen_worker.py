@@ -18,6 +18,7 @@ from ocubench.console.web_operator import WebOperator
 from ocubench.console.worker import Worker
 from ocubench.definitions import TestDefinition, registered
 from ocubench.definitions.formatter import ResultText
+from ocubench.errors import OcubenchError
 from ocubench.measurement import Command
 from ocubench.model.request import Request
 from ocubench.model.run import SCREEN
@@ -84,14 +85,17 @@ class ScreenWorker(Worker):
         return Screen(self.name, self.page)
 
     def calibrate(self, how: str, operator: WebOperator) -> ResultText:
+        self.page.ending = IDLE  # In case the program fails.
         self.page.must_stop = lambda: operator.command() is Command.STOP
         try:
             with opened_meter(how, Prompts(present=False)) as meter:
                 calibrate_screen(load_screen(self.name), self.page, meter, operator.note)
             return ResultText("reliable", "Calibrated")
+        except OcubenchError as error:
+            self.page.end("Not calibrated", error.args[0])
+            raise
         finally:
-            self.page.must_stop = self.page.ending = None
-            self.page.show(IDLE)
+            self.page.must_stop = None
 
     def _idle(self) -> None:
         """Someone who measures their own eyes goes from test to test without leaving the stimulus page."""
@@ -99,7 +103,7 @@ class ScreenWorker(Worker):
         if ending := self.page.ending:
             if (start := self.next_test()) is None:
                 self.page.keep(ending)
-            elif self.page.hold(ending.model_copy(update={"below": [Phrase("run.next"), *ending.below], "asks": True})):
+            elif self.page.hold(ending.model_copy(update={"below": [*ending.below, Phrase("run.next")], "asks": True})):
                 start()
 
     def _disconnect(self) -> None:

@@ -27,10 +27,7 @@ def take_measurement(
 ) -> Measurement:
     """Measure one eye by any test. If this raises, the apparatus is dark and every answer so far is in the store."""
     apparatus, operator = attach(device, operator)
-    screen_subject(store, request.test, request.subject, request.epilepsy, apparatus.simulated)
-    values.correction(request.correction)
-    require_known_options(request.options)
-    request = _in_subjects_language(store, request, apparatus.simulated)
+    request = checked_request(store, request, apparatus.simulated)
     definition, provenance = definition_of(request.test), apparatus.admit(store)
     if not isinstance(definition, CompositeTest):
         return Measurement.of_run(Session(apparatus, provenance, store, request, operator).conduct())
@@ -97,6 +94,14 @@ def why_not_resumable(store: Store, run: StoredRun) -> str | None:
             "or the computer's clock has been changed since. Start a new one."
         )
     return None
+
+
+def checked_request(store: Store, request: Request, simulated: bool) -> Request:
+    """For a new measurement, with the subject's language filled in."""
+    screen_subject(store, request.test, request.subject, request.epilepsy, simulated)
+    values.correction(request.correction)
+    require_known_options(request.options)
+    return _in_subjects_language(store, request, simulated)
 
 
 def _in_subjects_language(store: Store, request: Request, simulated: bool) -> Request:

@@ -17,7 +17,7 @@ from ocubench.files import private
 from ocubench.instrument import Instrument
 from ocubench.instrument.capture import RecordingWire, ReplayWire
 from ocubench.instrument.wire import Wire
-from ocubench.measurement.measuring import screen_subject
+from ocubench.measurement.measuring import checked_request
 from ocubench.measurement.operator import Command, Operator, Status
 from ocubench.measurement.session import Session
 from ocubench.model import values
@@ -79,8 +79,7 @@ class _CapturedBench(Bench):
 
 def record(bench: Bench, store: Store, request: Request, operator: Operator, path: Path) -> StoredRun:
     """`measure`, with every byte written to a new file."""
-    screen_subject(store, request.test, request.subject, request.epilepsy, bench.simulated)
-    values.correction(request.correction)
+    request = checked_request(store, request, bench.simulated)
     bench.admit(store)
     assert bench.calibration is not None
     request = replace(request, seed=secrets.randbits(31) if request.seed is None else request.seed)

@@ -11,8 +11,8 @@ from ocubench.apparatus.protocol import UNDO
 from ocubench.calibration.lamp_test import LampFailed
 from ocubench.catalogue import Phrase
 from ocubench.definitions import run_test
-from ocubench.definitions.formatter import describe
 from ocubench.errors import OcubenchError, Stopped
+from ocubench.measurement.ending import finished_words, stopped_words
 from ocubench.measurement.operator import Operator, Stage, Status
 from ocubench.measurement.trial_loop import TrialLoop
 from ocubench.measurement.warming import begin_warm_up
@@ -20,7 +20,6 @@ from ocubench.model import values
 from ocubench.model.request import Request
 from ocubench.model.run import Parent, RunHeader, StoredRun, TrialRecord
 from ocubench.model.stimulus import READAPTATION_S, Trial, trial_fields
-from ocubench.model.visit import Measurement
 from ocubench.store import Store
 from ocubench_protocol.messages import MAX_ID
 
@@ -112,9 +111,9 @@ class Session:
                     self._run_trials(until_progress)
                 self._presenter.verify_light()
                 self._store.finish_run(self.run_id, self._run.result().as_dict())
-                self._loop.say_last(Phrase("run.finished"), *self._result_for_subject())
+                self._loop.say_last(*finished_words(self._store.run(self.run_id), self._request.language))
         except (OcubenchError, KeyboardInterrupt) as cause:
-            self._loop.say_last(Phrase("run.stopped"), *cause.args[:1])
+            self._loop.say_last(*stopped_words(cause))
             self._presenter.dark()  # before the store, which may be slow
             raise self._abandon(cause) from None
         except Exception:
@@ -123,13 +122,6 @@ class Session:
             raise
         self._presenter.dark()
         return self._store.run(self.run_id)
-
-    def _result_for_subject(self) -> list[str]:
-        """A study may be masked, so its subjects are shown none."""
-        if "study" in (run := self._store.run(self.run_id)).header.settings:
-            return []
-        text = describe(Measurement.of_run(run))
-        return [", ".join(filter(None, (text.headline, text.interval))), *text.remarks]
 
     def _warm_up(self) -> Future[None]:
         """Compiling may go on during the adaptation. The ring's heartbeat is too quick to share a processor with it."""

@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 from ocubench.apparatus import FlickerClearance, Mishap, Presenter, Reply
 from ocubench.apparatus.protocol import Typed, Voice
-from ocubench.catalogue import Phrase
-from ocubench.errors import Stopped
+from ocubench.catalogue import Phrase, WordedStop
 from ocubench.measurement.operator import Command, Operator
 from ocubench.model.stimulus import Trial
 
@@ -58,11 +57,12 @@ class TrialLoop:
                 return outcome
             if outcome in ADVICE:
                 advice, limit = ADVICE[outcome]
+                for_subject = Phrase(f"mishap.{outcome.name.lower()}")
                 mishaps[outcome] += 1
                 if mishaps[outcome] >= limit:
-                    raise Stopped(advice)
+                    raise WordedStop(for_subject, advice)
                 self._tell(note=advice)
-                self.say(Phrase(f"mishap.{outcome.name.lower()}"))
+                self.say(for_subject)
 
     def interrupts(self) -> bool:
         return self._operator.command() in (Command.PAUSE, Command.STOP)
@@ -99,5 +99,5 @@ class TrialLoop:
             self._presenter.rest()
             self._tell(stage="paused")
         if command is Command.STOP:
-            raise Stopped("Stopped by the operator.")
+            raise WordedStop(Phrase("run.stopped_by_operator"))
         return command

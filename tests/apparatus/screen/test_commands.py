@@ -38,8 +38,12 @@ def test_a_screens_file_may_be_edited_and_is_never_overwritten_unasked(cli, home
     assert "cannot be 2 cm" in cli("csf", *WHO, "--port", "screen://my%20laptop", status=1).stderr
     assert cli(*add, "--json").json["calibration"]["kind"] == "photometer"
 
+    path.write_text(measured.replace('"gamma": 2.2', '"gamma": "2,2"'))
+    listed = cli("screen", "list")
+    assert "damaged (calibration.tone.gamma: " in listed.stderr and not listed.stdout
+
     path.write_text(measured[:-20])
-    assert "damaged" in cli(*add, status=1).stderr and path.read_text() == measured[:-20]
+    assert "damaged (line " in cli(*add, status=1).stderr and path.read_text() == measured[:-20]
     assert not cli(*add, "--overwrite", "--json").json["ready"]
 
 

@@ -48,6 +48,9 @@ def test_from_set_up_to_a_result(browser, monkeypatch):
         with closing(Viewer(browser, page.evaluate("opened"))) as viewer:
             match_by_eye(viewer, lambda: served.controller.navigation.operator is None)
             on(page, "setup")
+            viewer.reads("Calibrated by eye: gamma")
+            page.set_viewport_size(SCREEN | {"height": 600})  # What a browser's bars leave of a small laptop.
+            expect(page.get_by_role("button", name="Done")).to_be_in_viewport(ratio=1)
             click(page, "Done", "find")
             admit(page, "007", "40")
             page.get_by_text("Straylight and glare need the bench").wait_for()
@@ -165,7 +168,7 @@ def test_one_person_goes_from_eye_to_eye_on_the_stimulus_page(browser, monkeypat
             viewer.press(f"Arrow{eye.answer(shown[-1], rng).capitalize()}")
         viewer.reads("95% interval")
         assert len(shown) > 36 + 8  # The failed practice was given again, with nobody at the console.
-        viewer.reads("Press Enter for the next test")
+        expect(viewer.tab.locator("#below p").last).to_contain_text("Press Enter for the next test")  # The bold line.
         viewer.press("Enter")
         viewer.reads("Cover the right eye")
         served.post("order", command="stop")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing, nullcontext
 
-from ocubench.apparatus.screen import by_eye, by_photometer
+from ocubench.apparatus.screen import advice, by_eye, by_photometer
 from ocubench.apparatus.screen.page import Page
 from ocubench.apparatus.screen.record import ScreenRecord
 from ocubench.calibration.photometers.base import Photometer
@@ -11,6 +11,7 @@ from ocubench.calibration.photometers.ls100 import Ls100
 from ocubench.calibration.photometers.spotread import Spotread
 from ocubench.calibration.photometers.typed import Typed
 from ocubench.calibration.prompts import Prompts
+from ocubench.catalogue import ENGLISH
 from ocubench.errors import UsageError
 
 
@@ -32,9 +33,11 @@ def opened_meter(choice: str | None, prompts: Prompts) -> AbstractContextManager
 def calibrate_screen(
     record: ScreenRecord, page: Page, meter: Photometer | None, say: Callable[[str], None], source: str = ""
 ) -> ScreenRecord:
+    page.language = ENGLISH  # The operator reads it, whoever was measured last.
     if meter:
         record = record.with_calibration(by_photometer.calibrate(record, page, meter, say, source))
     else:
         record = record.with_calibration(by_eye.calibrate(record, page, say, source))
     record.save()
+    page.end("Calibration done", advice.calibration_text(record))
     return record

@@ -10,8 +10,7 @@ from fastapi import FastAPI
 from fastapi.responses import JSONResponse, Response
 
 from ocubench.apparatus.screen.views import Answer, Message, Report, View, Window, Words
-from ocubench.catalogue import ENGLISH, Phrase, section
-from ocubench.errors import Stopped
+from ocubench.catalogue import ENGLISH, Phrase, WordedStop, section
 from ocubench.loopback.server import LoopbackServer
 from ocubench.model.values import Json
 
@@ -25,7 +24,7 @@ IDLE = Message(title=Phrase("screen.idle"), lines=[Phrase("screen.leave")], idle
 
 def unless_quit(answer: Answer) -> Answer:
     if answer.outcome == "quit":
-        raise Stopped("Stopped on the stimulus page.")
+        raise WordedStop(Phrase("run.stopped_on_page"))
     return answer
 
 
@@ -103,7 +102,7 @@ class Page:
         self.ending = Message(title=title, lines=list(lines), below=IDLE.lines, idle=True)
         self.show(self.ending)
 
-    def close(self, title: str, *lines: Words) -> None:
+    def close(self, title: Words, *lines: Words) -> None:
         self._opens_browser = False
         self.answer(self.show(Message(title=title, lines=list(lines), last=True)), wait_s=1 if self.window else 0)
         self._server.stop()
@@ -111,7 +110,7 @@ class Page:
 
     def _stop_if_asked(self) -> None:
         if self.must_stop and self.must_stop():
-            raise Stopped("Stopped by the operator.")
+            raise WordedStop(Phrase("run.stopped_by_operator"))
 
     def _first_view(self) -> str:
         """The page comes with it, so that it hears a key pressed as soon as it has loaded."""

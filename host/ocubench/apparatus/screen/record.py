@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import unquote
 
-from pydantic import AwareDatetime, Field, PositiveFloat, PositiveInt
+from pydantic import AwareDatetime, Field, PositiveFloat, PositiveInt, ValidationError
 
 from ocubench.calibration.steps import GAMMAS
 from ocubench.errors import OcubenchError, UsageError
@@ -170,11 +170,18 @@ def _read(name: str) -> ScreenRecord | None:
         return None
     try:
         record = ScreenRecord.model_validate(json.loads(path.read_bytes()))  # json knows an editor's byte order marks.
-    except (ValueError, RecursionError):
-        problem = f"The record of screen {name} is damaged. Mend or remove {path}."
+    except (ValueError, RecursionError) as error:
+        problem = f"The record of screen {name} is damaged ({_damage(error)}). Mend or remove {path}."
         raise OcubenchError(problem, f"{_adding(name)} --overwrite") from None
     # A copied or renamed file still holds the old name, and would be saved over that screen's file.
     return record if record.name.casefold() == name.casefold() else record.model_copy(update={"name": name})
+
+
+def _damage(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return f"{'.'.join(map(str, first['loc'])) or 'the whole file'}: {first['msg']}"
+    return f"line {error.lineno}: {error.msg}" if isinstance(error, json.JSONDecodeError) else "it is not JSON text"
 
 
 def _adding(name: str) -> str:
