@@ -114,7 +114,8 @@ class Store:
         Filters (None is no filter): subject, eye, test, task, procedure, condition, simulated, luminance_cd_m2,
         unit_id, visit, measurement, status, excluded; since and before, which are times in UTC; and first_day and
         last_day, which are the site's dates. A test of several runs matches each.
-        `with_trials=False` is faster, and leaves `.trials` empty.
+        `with_trials=False` is faster, and leaves `.trials` empty. So is `figures`, which names the only fields
+        that a run's result is to have.
         """
         return list(self.each_run(**chosen))
 

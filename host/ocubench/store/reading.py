@@ -5,13 +5,16 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from ocubench.definitions import measurements_of
+from ocubench.definitions.registry import stored_result
 from ocubench.model import values
+from ocubench.model.result import Result
 from ocubench.model.run import StoredRun, TrialRecord
 from ocubench.model.values import Json
 from ocubench.model.visit import Measurement
 from ocubench.store.rows import people, runs
 from ocubench.store.rows.events import AMONG
 
+_VERDICTS = {reliable: Result(reliable=reliable) for reliable in (False, True)}
 _FILTERS = {
     **{name: f"{name} = ?" for name in ("eye", "task", "procedure", "condition", "simulated")},
     **{name: f"{name} = ?" for name in ("luminance_cd_m2", "unit_id", "measurement")},
@@ -45,13 +48,21 @@ def undone_trials(connection: Connection, run_id: str) -> list[TrialRecord]:
 
 
 def each_run(
-    connection: Connection, *, limit: int | None = None, with_trials: bool = True, **filters: Json
+    connection: Connection,
+    *,
+    limit: int | None = None,
+    with_trials: bool = True,
+    figures: Collection[str] | None = None,
+    **filters: Json,
 ) -> Iterator[StoredRun]:
+    def as_result(test: str, issued: dict[str, Json]) -> Result:
+        return stored_result(test, issued if figures is None else {x: issued[x] for x in issued if x in figures})
+
     where, parameters = _where(connection, filters)
     if limit is not None:
         newest = f"ORDER BY ordered_at DESC, n DESC LIMIT {int(limit)}"
         where = f"n IN (SELECT n FROM placed_runs WHERE {where} {newest})"
-    yield from runs.where(connection, where, *parameters, with_trials=with_trials)
+    yield from runs.where(connection, where, *parameters, with_trials=with_trials, as_result=as_result)
 
 
 def count_runs(connection: Connection, **filters: Json) -> int:
@@ -67,7 +78,10 @@ def measurements(connection: Connection, *, with_trials: bool = False, **filters
 def verdicts(connection: Connection, **filters: Json) -> list[Measurement]:
     """As `measurements`, but quicker: a run's result says only whether it is reliable."""
     where, parameters = _where(connection, filters)
-    return measurements_of(runs.where(connection, where, *parameters, with_figures=False))
+    found = runs.where(
+        connection, where, *parameters, as_result=lambda _, issued: _VERDICTS[issued.get("reliable") is True]
+    )
+    return measurements_of(found)
 
 
 def enrolments(connection: Connection, subjects: Collection[str] | None = None) -> list[Enrolment]:

@@ -1,29 +1,29 @@
 """The `runs`, `trials` and `measurements` tables."""
 
-import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields
 from datetime import datetime
 from sqlite3 import Connection
 
+from pydantic_core import from_json
+
 from ocubench.definitions.registry import stored_result
 from ocubench.errors import OcubenchError
 from ocubench.model import values
-from ocubench.model.event import MOVED, Event
+from ocubench.model.event import MOVED
 from ocubench.model.result import Result
 from ocubench.model.run import Parent, RunHeader, StoredRun, TrialRecord
 from ocubench.model.values import Json, to_json
 from ocubench.store.damage import DamagedRow, checksum, reading_rows
 from ocubench.store.rows import events, visits
 
+ResultReader = Callable[[str, dict[str, Json]], Result]  # Takes the test and the fields as issued.
 _HEADER = tuple(field.name for field in fields(RunHeader) if field.name != "subject")
 _OWN = (
     *("started_at", "ended_at", "utc_offset_min", "stop_reason", "exclusion", "host_version", "trial_count"),
     "ordered_at",
 )
 COLUMNS = ", ".join(("id", "segment", "measurement", "result", "result_checksum", *_HEADER, *_OWN))
-_RELIABLE = "iif(result NOT NULL, json_extract(result, '$.reliable') IS true, NULL), NULL"
-_VERDICTS = [Result(reliable=False), Result(reliable=True)]
 TRIAL_COLUMNS = "number, stimulus, response, reaction_ms, boot_id, trial_id"
 INSERT_TRIAL = "INSERT INTO trials VALUES (?, ?, ?, ?, ?, ?, ?)"
 INSERT_UNDONE = "INSERT OR IGNORE INTO undone_trials VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
@@ -57,65 +57,47 @@ def where(
     condition: str,
     *parameters: Json,
     with_trials: bool = False,
-    with_figures: bool = True,
+    as_result: ResultReader = stored_result,
 ) -> Iterator[StoredRun]:
     """Oldest first. `condition` is on the view `placed_runs`, which adds each run's visit and person."""
-    columns = COLUMNS if with_figures else COLUMNS.replace("result, result_checksum", _RELIABLE)
-    read_result = _result if with_figures else _verdict
     amended = f"field != '{MOVED}' AND owner IN (SELECT id FROM placed_runs WHERE {condition})"
     amendments = events.where(connection, amended, *parameters)
-    for number, *row in connection.execute(
-        f"SELECT n, subject, visit, day, facts, {columns} FROM placed_runs WHERE {condition} ORDER BY ordered_at, n",
+    rows = connection.execute(
+        f"SELECT n, subject, visit, day, facts, {COLUMNS} FROM placed_runs WHERE {condition} ORDER BY ordered_at, n",
         parameters,
-    ):
-        trials = read_trials(connection, number) if with_trials else []
+    )
+    for number, subject, visit_id, day, facts, run_id, _, parent_id, issued, stored_checksum, *rest in rows:
         with reading_rows():
-            run = _from_row(connection, row, amendments, trials, read_result)
+            header = dict(zip(_HEADER, rest, strict=False))
+            header.update(simulated=bool(header["simulated"]), settings=dict(from_json(header["settings"])))
+            run = StoredRun(
+                run_id,
+                RunHeader(subject, **header),
+                result=_result(header["test"], issued, stored_checksum, as_result),
+                amendments=tuple(amendments.get(run_id, ())),
+                trials=read_trials(connection, number) if with_trials else [],
+                visit_id=visit_id,
+                day=visits.day_from(day),
+                parent=parent_id and _parent(connection, parent_id),
+                **visits.facts_from(facts).of_run(header["eye"]),
+                **dict(zip(_OWN, rest[len(_HEADER) :], strict=True)),
+            )
+            if run.header.eye not in values.EYES or datetime.fromisoformat(run.started_at).tzinfo is None:
+                raise DamagedRow
         yield run
 
 
-def _from_row(
-    connection: Connection,
-    row: Sequence[Json],
-    amendments: Mapping[str, list[Event]],
-    trials: list[TrialRecord],
-    read_result: Callable[..., Result | None],
-) -> StoredRun:
-    subject, visit_id, day, facts, run_id, _, measurement_id, result, result_checksum, *rest = row
-    header = dict(zip(_HEADER, rest, strict=False))
-    header.update(simulated=bool(header["simulated"]), settings=dict(json.loads(header["settings"])))
-    run = StoredRun(
-        run_id,
-        RunHeader(subject, **header),
-        result=read_result(header["test"], result, result_checksum),
-        amendments=tuple(amendments.get(run_id, ())),
-        trials=trials,
-        visit_id=visit_id,
-        day=visits.day_from(day),
-        parent=measurement_id and _parent(connection, measurement_id),
-        **visits.facts_from(facts).of_run(header["eye"]),
-        **dict(zip(_OWN, rest[len(_HEADER) :], strict=True)),
-    )
-    if run.header.eye not in values.EYES or datetime.fromisoformat(run.started_at).tzinfo is None:
-        raise DamagedRow
-    return run
-
-
-def _result(test: str, issued: str | None, stored_checksum: int | None) -> Result | None:
+def _result(test: str, issued: str | None, stored_checksum: int | None, as_result: ResultReader) -> Result | None:
     if checksum(issued) != stored_checksum:
         raise DamagedRow
-    return None if issued is None else stored_result(test, json.loads(issued))
-
-
-def _verdict(test: str, reliable: int | None, stored_checksum: None) -> Result | None:
-    return None if reliable is None else _VERDICTS[reliable]
+    return None if issued is None else as_result(test, from_json(issued))
 
 
 def _parent(connection: Connection, measurement_id: str) -> Parent:
-    test, *result = connection.execute(
+    test, issued, stored_checksum = connection.execute(
         "SELECT test, result, result_checksum FROM measurements WHERE id = ?", (measurement_id,)
     ).fetchone()
-    return Parent(measurement_id, test, _result(test, *result))
+    return Parent(measurement_id, test, _result(test, issued, stored_checksum, stored_result))
 
 
 def result_cells(result: Result | Mapping[str, Json] | None) -> tuple[str | None, int | None]:
@@ -128,7 +110,7 @@ def read_trials(connection: Connection, run: int, table: str = "trials") -> list
     rows = connection.execute(f"SELECT {TRIAL_COLUMNS} FROM {table} WHERE run = ? ORDER BY number", (run,)).fetchall()
     with reading_rows():
         # One call of the JSON parser for a whole run is several times faster than two for each trial.
-        parsed = json.loads("[" + ",".join([f"[{row[1]},{row[2]}]" for row in rows]) + "]")
+        parsed = from_json("[" + ",".join([f"[{row[1]},{row[2]}]" for row in rows]) + "]")
         return [TrialRecord(row[0], *pair, *row[3:]) for row, pair in zip(rows, parsed, strict=True)]
 
 
