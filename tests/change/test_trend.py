@@ -55,3 +55,9 @@ def test_the_command_needs_three_visits_and_never_spans_surgery(cli, tmp_path):
     assert (tmp_path / "out/trend.png").exists()
     with pytest.raises(TooLittleData, match="3 dates, and this eye has 2"):
         trend_of(store_of(runs[:-1]), "1")
+
+
+def test_results_without_an_interval_are_refused_with_what_would_help():
+    runs = [straylight_run("1", 1.0, sd=None, day=200 * visit) for visit in range(3)]
+    with pytest.raises(TooLittleData, match=r"without an interval\. Import the results with their Esd"):
+        trend_of(store_of(runs), "1")

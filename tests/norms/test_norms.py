@@ -12,7 +12,7 @@ from ocubench.norms import folder, standing_of
 from ocubench.report.patient.summary import find_visit, summarise_visit
 from ocubench.straylight.norms import age_norm
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve
-from tests.made_up import csf_run, measured, store_of, straylight_run
+from tests.made_up import csf_run, glare_test, measured, store_of, straylight_run
 
 
 def healthy(people, seed=1, mean=lambda age: 1.9 - 0.006 * age, make=csf_run, **details):
@@ -99,6 +99,16 @@ def test_the_band_of_a_curves_norm_is_drawn():
     folder.save(analysis.fit_norm(store, "csf", "ours")[0])
     [chart] = summarise_visit(store, find_visit(store, "H003")).charts
     assert ("band", "norm", "95%: norm “ours”") in chart["legend"]
+
+
+def test_the_band_of_a_glare_norm_is_drawn():
+    rng = np.random.default_rng(1)
+    store = store_of(run for who in range(20) for run in glare_test(who, rng.normal(0.3, 0.1), 1.0, age=30 + who))
+    assert [chart["y"]["label"] for chart in summarise_visit(store, find_visit(store, "3")).charts] == ["log s"]
+    folder.save(analysis.fit_norm(store, "glare", "ours")[0])
+    _, chart = summarise_visit(store, find_visit(store, "3")).charts
+    assert chart["y"]["label"] == "glare loss"
+    assert chart["legend"] == [("band", "norm", "95%: norm “ours”"), ("dots", "left", "Left eye")]
 
 
 def test_a_retest_study_sets_the_day_to_day_sd_on_purpose(cli):

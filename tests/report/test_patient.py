@@ -309,3 +309,15 @@ def test_a_chosen_baseline_acuity_and_diagnosis_reach_the_report_and_the_dataset
     assert found["eye_facts"]["left"] == "acuity 0.30 logMAR; dry AMD"
     last = cli("analyze", "dataset", "--store", "s", "--json").json[-1]
     assert (last["acuity_logmar"], last["diagnosis"]) == (0.3, "dry AMD")
+
+
+def test_a_report_says_that_its_baseline_was_before_surgery():
+    runs = [straylight_run("S1", 1.5, lens="cataract")]
+    runs += [straylight_run("S1", 1.1, lens="implant", day=day) for day in (30, 60)]
+    assert printed(summary_of(*runs)).count("Against 2026-01-01: the lens was replaced") == 1
+    assert "replaced" not in printed(summary_of(*runs[1:]))
+
+
+def test_repeats_of_a_test_that_is_not_registered_here_are_passed_over():
+    foreign = [replace(run, header=replace(run.header, test="theirs")) for run in (csf_run("S1", 1), csf_run("S1", 1))]
+    assert [row.name for row in summary_of(straylight_run("S1", 1.0), *foreign).rows] == ["straylight"]

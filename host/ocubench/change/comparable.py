@@ -10,6 +10,7 @@ from ocubench.model.run import StoredRun
 from ocubench.model.visit import Measurement
 
 Made = TypeVar("Made", StoredRun, Measurement)
+ADD_INTERVALS = "Import the results with their Esd, SD or trials."
 _OPTIONS = {"luminance_cd_m2": "--across-luminances", "procedure": "--across-procedures"}
 
 
@@ -64,10 +65,8 @@ def why_not_comparable(before: Measurement, after: Measurement, allowed: Collect
             fault = "is unfinished" if each.result is None else "was excluded" if each.excluded else "is unreliable"
             return NotComparable(f"the {which} result {fault}", f"Name another than {each.main_run.id}, or repeat it.")
         if each.result and not each.result.has_interval:
-            return NotComparable(
-                f"the {which} result has no interval",
-                "A change cannot be told from noise without one. Import the results with their Esd, SD or trials.",
-            )
+            remedy = f"A change cannot be told from noise without one. {ADD_INTERVALS}"
+            return NotComparable(f"the {which} result has no interval", remedy)
     return None
 
 

@@ -23,6 +23,7 @@ from ocubench.norms import RetestStudy, folder
 # An eye has changed when one direction has this probability. An unchanged eye does so 1 time in 25 if the intervals
 # are right, which leaves room under 6% for observers who break the model.
 CERTAINTY = 0.98
+LENS_REPLACED = "The lens was replaced between the two."
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,10 @@ class Change:
         return definition_of(self.after.test).measure.course(self.overall.difference) if self.changed else None
 
     @property
+    def lens_replaced(self) -> bool:
+        return spans_surgery(self.before.main_run, self.after.main_run)
+
+    @property
     def confound(self) -> str | None:
         """The note on what else differs between the two."""
         return _confound(self.before, self.after)
@@ -128,10 +133,12 @@ class Change:
             found[f"{side}_date"] = date_text(each)
             found[f"{side}_condition"] = each.header.condition
         return found | {
-            **{name: getattr(self, name) for name in ("sentence", "curve_changed", "notes", "confound")},
+            **{
+                name: getattr(self, name)
+                for name in ("sentence", "curve_changed", "lens_replaced", "notes", "confound")
+            },
             "bands": list(map(asdict, self.bands)),
             "shape": self.shape and asdict(self.shape),
-            "lens_replaced": spans_surgery(self.before.main_run, self.after.main_run),
             "day_to_day": asdict(self.day_to_day),
         }
 
@@ -163,7 +170,7 @@ def compare(
         day_to_day.note,
         *(f"Before: {remark}" for remark in repeat_remarks(before.result)),
         *(f"After: {remark}" for remark in repeat_remarks(after.result)),
-        "The lens was replaced between the two." * spans_surgery(before.main_run, after.main_run),
+        LENS_REPLACED * spans_surgery(before.main_run, after.main_run),
         _confound(before, after),
         "The older version's run was scored again by today's; its issued result stands." * rescored,
         "Both runs are simulated." * after.header.simulated,

@@ -5,7 +5,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from ocubench.change.comparable import Counterpart, NotComparable, at_one_version, counterparts, date_text
+from ocubench.change.comparable import (
+    ADD_INTERVALS,
+    Counterpart,
+    NotComparable,
+    at_one_version,
+    counterparts,
+    date_text,
+)
 from ocubench.change.comparison import Change, DayToDay, compare, spans_surgery
 from ocubench.change.trend import Trend, fit_trend
 from ocubench.definitions import registered
@@ -73,6 +80,8 @@ class SubjectHistory:
 
     def trend(self, now: Measurement) -> Trend:
         """Through this result and the comparable ones of earlier visits, since any surgery."""
+        if not (now.result and now.result.has_interval):
+            raise TooLittleData(f"A trend cannot be told from noise in results without an interval. {ADD_INTERVALS}")
         results, skipped = [], Counter[str]()
         for other, obstacle in [(now, None), *self.earlier(now)]:
             try:
@@ -81,8 +90,8 @@ class SubjectHistory:
                 if spans_surgery(other.main_run, now.main_run):
                     raise NotComparable("made before the lens was replaced", "")
                 result = at_one_version(other, now, self.with_trials)[0].result
-                if not ((day := other.main_run.day) and result and result.has_interval):
-                    raise NotComparable("without a date or an interval", "")
+                if not ((day := other.main_run.day) and result):
+                    raise NotComparable("without a date", "")
                 results.append((day, result.estimate))
             except NotComparable as error:
                 skipped[error.cause] += 1
@@ -156,7 +165,7 @@ def latest_run(
     made = [each for each in made if not each.header.simulated] or made
     kinds = sorted({f"--eye {each.header.eye} --test {each.test}" for each in made})
     if not made:
-        raise TooLittleData(f"Subject {subject!r} has no such run that is reliable. `ocubench runs` lists them all.")
+        raise TooLittleData(f"Subject {subject!r} has no such run that is reliable.", "ocubench runs")
     if len(kinds) > 1:
         raise UsageError(f"Subject {subject!r} has runs of several kinds. Choose one: {', or '.join(kinds)}.")
     return ([each for each in made if each.main_run.day] or made)[-1].main_run

@@ -67,10 +67,8 @@ def fit_trend(
     """Weighted least squares. The interval widens where the visits scatter more than their errors explain."""
     days, estimates = zip(*sorted(results), strict=True) if results else ((), ())
     if len(set(days)) < MIN_VISITS:
-        raise TooLittleData(
-            f"A trend needs comparable results on {MIN_VISITS} dates, and this eye has {len(set(days))}. "
-            + " ".join([*notes, "For two visits, use `ocubench analyze change`."])
-        )
+        needed = f"A trend needs comparable results on {MIN_VISITS} dates, and this eye has {len(set(days))}."
+        raise TooLittleData(" ".join([needed, *notes, "Two visits can be compared."]), "ocubench analyze change")
     years = np.array([(day - days[0]) / YEAR for day in days])
     values = np.array([each.value for each in estimates])
     sds = np.hypot([each.sd for each in estimates], day_to_day.sd)

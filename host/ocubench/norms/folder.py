@@ -45,7 +45,7 @@ def save(reference: Reference, overwrite: bool = False) -> Path:
 
 def remove(name: str) -> None:
     if not (path := path_of(name)).exists():
-        raise OcubenchError(f"There is no norm or retest study named {name!r}. `ocubench norms` lists them.")
+        raise OcubenchError(f"There is no norm or retest study named {name!r}.", "ocubench norms")
     path.unlink()
     _read_all.cache_clear()
 

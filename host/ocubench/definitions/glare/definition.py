@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ocubench.catalogue import Phrase
+from ocubench.definitions.age_chart import against_age, by_norm
 from ocubench.definitions.base import CompositeTest, PreparedRun, ResultColumns, Workload
 from ocubench.definitions.contrast.definition import CONTRAST
 from ocubench.definitions.contrast.options import TaskOption
@@ -16,11 +17,14 @@ from ocubench.definitions.glare.result import LOSSES, GlareResult
 from ocubench.definitions.options import Offer, Options, PrecisionOption
 from ocubench.definitions.straylight.definition import STRAYLIGHT, USUAL_START_LOG_C, StartOption
 from ocubench.errors import UsageError
+from ocubench.model.chart import Chart
 from ocubench.model.request import Request
 from ocubench.model.result import Result
 from ocubench.model.run import StoredRun
 from ocubench.model.stimulus import READAPTATION_S
 from ocubench.model.values import Json
+from ocubench.model.visit import Measurement
+from ocubench.norms import norm_for
 
 BAND = (1.5, 6.0)  # Cycles/degree that stay measurable under glare.
 STRAYLIGHT_ATTEMPTS = 2
@@ -78,6 +82,11 @@ class GlareTest(CompositeTest):
 
     def is_main_run(self, run: StoredRun) -> bool:
         return run.header.in_glare
+
+    def report_charts(self, today: Sequence[Measurement], earlier: Sequence[Measurement]) -> list[Chart]:
+        """Only against a site's own norm, for none is published."""
+        groups = by_norm(today, list(map(norm_for, today)))
+        return [against_age(self.title, self.measure, (-0.2, 0.8), norm, own, earlier) for norm, own in groups]
 
     def conduct(self, request: Request, measurement_id: str, prepare: Callable[[Request], PreparedRun]) -> Result:
         """`request.trials` and `max_trials` are for each contrast run."""

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from ocubench.change import Change, DayToDay, SubjectHistory
 from ocubench.change.comparable import date_text, why_not_comparable
-from ocubench.change.comparison import difference_of, signed_range
+from ocubench.change.comparison import LENS_REPLACED, difference_of, signed_range
 from ocubench.definitions.formatter import ResultText, describe, further_remarks
 from ocubench.errors import TooLittleData
 from ocubench.model.names import EYE_NAMES
@@ -118,7 +118,8 @@ def _since(change: Change) -> Since:
 def _notes_on(changes: Sequence[Change]) -> list[str]:
     notes: dict[str, str] = {}
     for change in changes:
-        found = [change.shape.sentence if change.shape and change.shape.changed else None]
+        found = [LENS_REPLACED if change.lens_replaced else None]
+        found += [change.shape.sentence if change.shape and change.shape.changed else None]
         found += [change.confound if change.changed or change.curve_changed else None]
         for note in filter(None, found):
             notes.setdefault(note, f"Against {date_text(change.before)}: {note[0].lower()}{note[1:]}")

@@ -167,7 +167,8 @@ def _instrument(store: Store, run: StoredRun) -> str:
         return _screen(header)
     calibration = records.stored(store, header.calibration_id or "")
     made = f" of {calibration.made.astimezone():%Y-%m-%d}" if calibration else ""
-    return f"Unit {header.unit_id}, calibration {header.calibration_id}{made}, firmware {header.firmware_version}"
+    calibration_id, firmware = (each or "unrecorded" for each in (header.calibration_id, header.firmware_version))
+    return f"Unit {header.unit_id}, calibration {calibration_id}{made}, firmware {firmware}"
 
 
 def _screen(header: RunHeader) -> str:
