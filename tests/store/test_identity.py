@@ -342,7 +342,7 @@ def test_two_sites_with_a_like_row_in_their_logs_stay_apart(tmp_path, prefixes, 
         assert [(run.header.subject, run.result.log_s) for run in centre.runs()] == [ours]
 
 
-@pytest.mark.parametrize(("other_log_s", "left"), [(1.2, 0), (1.5, 1)])
+@pytest.mark.parametrize(("other_log_s", "left"), [(None, 0), (1.2, 1), (1.5, 1)])
 def test_an_erasure_reaches_the_same_log_row_and_no_strangers(store, tmp_path, other_log_s, left):
     import_row(store, tmp_path, 1.2)
     with Store(tmp_path / "b") as other:
@@ -354,7 +354,10 @@ def test_an_erasure_reaches_the_same_log_row_and_no_strangers(store, tmp_path, o
 
 
 def import_row(store, folder, log_s):
-    (path := folder / "log.csv").write_text(f"subject,eye,date,log_s\n001,OD,2026-03-01,{log_s}\n")
+    """With no `log_s`, from the very file that was last imported."""
+    path = folder / "log.csv"
+    if log_s:
+        path.write_text(f"subject,eye,date,log_s\n001,OD,2026-03-01,{log_s}\n")
     with stage(path, None, Hints(instrument="C-Quant")) as source:
         return merge(store, source)
 

@@ -16,6 +16,7 @@ BASELINE = "baseline_visit"  # A visit's ID, or None.
 PLAN = "plan"  # Of a visit.
 VACATED = "vacated"  # The segment to which a visit's runs were moved. None where it was abandoned without any.
 MOVED = "segment"  # The segment that a run now belongs to.
+READING = "reading"  # An imported run's labels in words, where a second reading of its row has changed them.
 ERASED = "(erased)"  # Stands in place of text that named an erased subject.
 
 

@@ -16,6 +16,7 @@ SCREEN_PORT = "screen://"  # Followed by the screen's name.
 PHOTOMETER, BY_EYE = "photometer", "eye"
 IMPORTED = "imported"  # The procedure of another instrument's result, which came without trials.
 OTHER_INSTRUMENT = "other_instrument"  # The setting that marks a run that ocubench did not make.
+SOURCE_ROW = "source_row"  # The setting that says where such a run was read, as "digest of the file:line:column".
 UNDATED = "undated"  # The setting that marks a run whose start is only the time of its import.
 
 Response = str | bool | Sequence[str | None]

@@ -5,9 +5,8 @@ readings = [(row.integer("level"), row.number("luminance_cd_m2")) for row in tab
 """
 
 from ocubench.tables.dates import parse_moment
-from ocubench.tables.layout import MissingColumn
 from ocubench.tables.numbers import parse_number
 from ocubench.tables.reader import Spelling, Table
 from ocubench.tables.row import FLAGS, Row
 
-__all__ = ["FLAGS", "MissingColumn", "Row", "Spelling", "Table", "parse_moment", "parse_number"]
+__all__ = ["FLAGS", "Row", "Spelling", "Table", "parse_moment", "parse_number"]

@@ -16,6 +16,16 @@ class MissingColumn(OcubenchError):
     """The header lacks a column that is needed."""
 
 
+class AmbiguousColumn(OcubenchError):
+    """Several headings name one column."""
+
+    def __init__(self, where: str, headings: list[str], column: str) -> None:
+        super().__init__(
+            f"{where}: {' and '.join(map(repr, headings))} each name the column {column}. Remove or rename one."
+        )
+        self.headings, self.column = headings, column
+
+
 def fold(name: str) -> str:
     """`Luminance (cd/m²)` and `luminance_cd_m2` are the same name."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
@@ -91,8 +101,7 @@ class Layout:
         named = self.known | self.guessed
         for at, column in named.items():
             if self.positions[column] != at:
-                twins = " and ".join(repr(self.header[place]) for place in sorted(named) if named[place] == column)
-                raise OcubenchError(f"{where}: {twins} each name the column {column}. Remove or rename one.")
+                raise AmbiguousColumn(where, [self.header[x] for x in sorted(named) if named[x] == column], column)
 
 
 def find_layout(rows: Sequence[list[str]], names: Names, required: Sequence[str]) -> Layout:

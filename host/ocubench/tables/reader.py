@@ -1,10 +1,12 @@
 """A table in a text file or a workbook, read a row at a time, with cells turned into values on request."""
 
+import hashlib
 import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -76,6 +78,17 @@ class Table:
         self.rows_left_out = 0  # By `only`.
         self._evidence: dict[str, dict[str, set[str]]] = {}
         self._value = lru_cache(maxsize=2**12)(self._read)
+
+    @cached_property
+    def digest(self) -> str:
+        """Tells this table from any other, by its file's name, sheet and content."""
+        with self.path.open("rb") as file:
+            found = hashlib.file_digest(file, "sha256")
+        found.update(os.fsencode(f"{self.path.name}/{self._source.sheet_name}"))
+        filled = (cells for _, cells in self._source.rows() if any(cells))
+        if len(list(islice(filled, 2))) < 2:  # A single row may well be saved twice by chance.
+            found.update(str(self.path.stat().st_mtime_ns).encode())
+        return found.hexdigest()[:16]
 
     def keep(self, columns: Collection[str]) -> None:
         """From now on, rows have only these."""

@@ -20,6 +20,7 @@ _NEVER_IN_TEXT = re.compile(rb"[\x01-\x08\x0e-\x19]")
 
 class TextFile:
     notes: Sequence[str] = ()
+    sheet_name = ""
 
     def __init__(self, path: Path, encoding: str | None, names: Names, required: Sequence[str]) -> None:
         self._path, self._encoding = path, encoding

@@ -26,7 +26,7 @@ class Workbook:
         dates: Collection[str],
     ) -> None:
         with opened(path) as book:
-            name = _choose_sheet(path, book, wanted, names, required)
+            self.sheet_name = name = _choose_sheet(path, book, wanted, names, required)
             self._sheet = sheet = book.sheet(name)
             others = [] if wanted else [repr(x) for x in book.sheet_names if x != name and any(book.sheet(x, 100).rows)]
         self.layout = layout = find_layout(_as_text(sheet.rows), names, required)

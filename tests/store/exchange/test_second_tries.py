@@ -98,6 +98,135 @@ def test_a_later_file_is_no_second_try_for_one_value_that_agrees(cli):
     assert len(held(cli, "id")) == 4
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "label", "value"),
+    [
+        ("--set eye=left", "--set eye=both", "eye", "both"),
+        ("--set eye=OD --instrument CQuant", "--set eye=OD", "apparatus", "C-Quant"),
+        ("--set eye=OD --set condition=pre", "--set eye=OD --set condition=post", "condition", "post"),
+        ("--set eye=OD", "--set eye=OD --subject-prefix B-", "subject", "B-P1"),
+    ],
+)
+def test_a_wrong_option_is_put_right_here_and_at_the_centre(cli, first, second, label, value):
+    rows = "subject,date,log_s", "P1,2021-03-04,1.2", "P1,2021-06-04,1.3"
+    take(cli, *rows, options=first.split())
+    cli("exclude", min(held(cli, "log_s", "id"))[1], "--reason", "dilated")
+    cli("export", "early.csv")
+    assert take(cli, *rows, options=second.split()) == (0, 2, 0)
+    assert take(cli, *rows, options=second.split()) == (0, 0, 2)
+    cli("export", "late.csv")
+    for number, files in enumerate(permutations(["early.csv", "late.csv"])):
+        cli("import", *files, "--store", f"centre{number}")
+    for store in ((), ("--store", "centre0"), ("--store", "centre1")):
+        assert held(cli, label, "log_s", "excluded", store=store) == [(value, 1.2, True), (value, 1.3, False)]
+
+
+def test_other_columns_or_rows_of_a_file_are_no_second_try(cli):
+    rows = "site,subject,A,B", "x,P1,1.2,1.2", "y,P1,1.2,1.2"
+    for site, prefix in (("x", ""), ("y", "Y-")):
+        for column, eye in (("A", "OD"), ("B", "OS")):
+            options = "--where", f"site={site}", "--column", f"{column}=log_s", "--set", f"eye={eye}"
+            assert take(cli, *rows, options=(*options, "--subject-prefix", prefix)) == (1, 0, 0)
+    assert held(cli, "subject", "eye") == [("P1", "left"), ("P1", "right"), ("Y-P1", "left"), ("Y-P1", "right")]
+
+
+@pytest.mark.parametrize("mended", ["P2,OD,2021-11-15", "P2,OS,2021-11-05", "P3,OD,2021-11-05"])
+def test_a_slip_that_is_put_right_in_the_log_is_put_right_in_the_store(cli, mended):
+    other = "P1,OD,2020-01-01,1.0"
+    take(cli, LOG, other, "P2,OD,2021-11-05,1.1")
+    cli("export", "early.csv")
+    assert take(cli, LOG, other, f"{mended},1.1") == (0, 1, 1)
+    cli("import", "early.csv")
+    subject, eye, day = mended.split(",")
+    assert held(cli, "subject", "eye", "local_date")[1:] == [(subject, {"OD": "right", "OS": "left"}[eye], day)]
+
+
+def test_one_equal_figure_in_another_file_is_kept_and_named(cli):
+    take(cli, LOG, "P1,OD,,1.2", "P2,OD,,1.3")
+    Path("later.csv").write_text(f"{LOG}\nP1,OD,2026-01-01,1.2\nP3,OD,2026-01-01,1.4\n")
+    said = cli("import", "later.csv", "--instrument", "C-Quant").stdout
+    assert "Added 2 runs" in said and "repeats the figures of 1 stored run" in said and len(held(cli, "id")) == 4
+
+
+def test_repeats_that_differ_in_any_cell_are_kept_and_naming_them_adds_nothing(cli):
+    rows = f"{LOG},esd,Time", *(f"P1,OD,2021-03-04,1.2,0.05,{time}" for time in ("09:00", "09:05", "09:05"))
+    assert take(cli, *rows) == (2, 0, 0)
+    assert take(cli, *rows, options=("--column", "Time=run"))[0] == 0 and len(held(cli, "id")) == 2
+
+
+def test_a_repeat_may_be_put_above_those_that_were_imported(cli):
+    def log(*figures):
+        return LOG, *(f"P1,OD,2021-03-04,{figure}" for figure in figures)
+
+    take(cli, *log(1.2, 1.5))
+    cli("exclude", min(held(cli, "log_s", "id"))[1], "--reason", "dilated")
+    assert take(cli, *log(1.3, 1.2, 1.5)) == (1, 0, 2)
+    assert take(cli, *log(1.5)) == (0, 0, 1)
+    assert "log_s is 1.5 in the store and 1.6" in take(cli, *log(1.3, 1.2, 1.6), status=1)
+    take(cli, *log(1.3, 1.2, 1.5), options=("--store", "centre"))
+    cli("import", cli("export", "site.csv") and "site.csv", "--same-people", "--store", "centre")
+    for store in ((), ("--store", "centre")):
+        assert held(cli, "log_s", "excluded", store=store) == [(1.2, True), (1.3, False), (1.5, False)]
+
+
+@pytest.mark.parametrize("fix", ["correct", "join"])
+def test_a_correction_that_reaches_the_centre_last_leaves_no_double(cli, fix):
+    take(cli, LOG, "P1,OD,2020-01-01,1.0", "P2,OD,2021-03-04,1.2")
+    cli("import", cli("export", "site.csv") and "site.csv", "--store", "centre")
+    take(cli, LOG, f"{'P2,OS' if fix == 'correct' else 'P1,OD'},2021-03-04,1.2", options=("--store", "centre"))
+    run = max(held(cli, "log_s", "id"))[1]
+    cli(fix, *((run, "--eye", "left") if fix == "correct" else ("P2", "--into", "P1")), "--reason", "a slip")
+    cli("import", cli("export", "late.csv") and "late.csv", "--store", "centre")
+    assert held(cli, "log_s", store=("--store", "centre")) == [(1.0,), (1.2,)]
+
+
+def test_two_sites_logs_with_an_equal_row_are_two_people_until_the_user_says(cli):
+    for site in "ab":
+        take(cli, LOG, "001,OD,2021-03-04,1.2", f"{site}2,OD,2021-03-04,1.4", options=("--store", site))
+    assert "may be two people" in cli("import", "b", "--store", "a", status=1).stderr
+    assert cli("import", "b", "--store", "a", "--same-people", "--json").json["added"] == 1
+    assert cli("import", "b", "--store", "a", "--json").json["unchanged"] == 2
+
+
+def test_a_store_that_was_merged_without_its_prefix_is_not_doubled(cli):
+    take(cli, LOG, "001,OD,2021-03-04,1.2", "002,OD,2021-03-04,1.4", options=("--store", "site"))
+    cli("import", "site")
+    assert "given no prefix: '001', '002'" in cli("import", "site", "--subject-prefix", "B-").stdout
+    assert held(cli, "subject") == [("001",), ("002",)]
+
+
+def test_no_option_brings_an_erased_subject_back_from_the_same_file(cli):
+    rows = LOG, "001,OD,2021-03-04,1.2", "002,OD,2021-03-04,1.4"
+    take(cli, *rows)
+    cli("erase", "002", "--yes")
+    take(cli, *rows, options=("--instrument", "CQuant"))
+    assert held(cli, "subject") == [("001",)]
+
+
+def test_a_growing_log_keeps_its_subjects_and_an_id_that_was_a_slip_is_free(cli):
+    rows = [LOG, "P1,OD,2020-01-01,1.0", "P2,OD,2021-03-04,1.2"]
+    take(cli, *rows)
+    cli("correct", max(held(cli, "log_s", "id"))[1], "--subject", "P1", "--reason", "a slip")
+    assert take(cli, *rows, "P1,OD,2022-01-01,1.1") == (1, 0, 2)
+    assert [each["id"] for each in cli("subjects", "--json").json] == ["P1"]
+    take(cli, *rows, "P1,OD,2022-01-01,1.1", "P2,OD,2023-01-01,1.6")
+    assert held(cli, "subject", "log_s") == [("P1", 1.0), ("P1", 1.1), ("P1", 1.2), ("P2", 1.6)]
+
+
+def test_two_headings_for_the_subject_are_settled_by_the_option_that_is_named(cli):
+    rows = "ID,Record ID,eye,log_s", "P1,7,OD,1.2"
+    assert "--column 'ID=subject'" in take(cli, *rows, status=1)
+    take(cli, *rows, options=("--column", "ID=subject"))
+    assert held(cli, "subject") == [("P1",)]
+
+
+def test_a_heading_that_is_named_keeps_its_eye(cli):
+    named = "--column", "VA OD=acuity_decimal", "--column", "VA OS=acuity_decimal"
+    take(cli, "subject,OD log(s),OS log(s),VA OD,VA OS", "P1,1.2,1.3,1.0,0.1", options=named)
+    take(cli, "subject,Streulicht OD", "P2,1.4", options=("--column", "Streulicht OD=log_s", "--set", "eye=OD"))
+    assert held(cli, "log_s", "eye", "acuity_logmar") == [(1.2, "right", 0), (1.3, "left", 1), (1.4, "right", None)]
+
+
 def test_one_id_with_two_ages_is_refused(cli):
     first = f"{LOG},age", "P1,OD,2020-03-01,1.2,60"
     assert "line 3: subject 'P1' is 30" in take(cli, *first, "P1,OS,2020-03-01,1.3,30", status=1)

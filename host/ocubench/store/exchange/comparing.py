@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from ocubench.model.event import in_order, latest
-from ocubench.model.run import IMPORTED, OTHER_INSTRUMENT, UNDATED, StoredRun
+from ocubench.model.run import IMPORTED, OTHER_INSTRUMENT, SOURCE_ROW, UNDATED, StoredRun
 from ocubench.model.values import Json, agree
 from ocubench.store.rows.projection import RUN_LABELS
 
@@ -32,7 +32,7 @@ def corrected_twice(ours: StoredRun, theirs: StoredRun) -> list[str]:
     if not both:
         return []
     our_labels, their_labels = ours.as_dict(), theirs.as_dict()
-    return sorted(name for name in both if our_labels[name] != their_labels[name])
+    return sorted(name for name in both if our_labels.get(name) != their_labels.get(name))
 
 
 def figures_of(run: StoredRun) -> dict[str, Json]:
@@ -45,6 +45,17 @@ def figures_agree(one: StoredRun, other: StoredRun) -> bool:
     """Whether they may be two readings of one row, of which one understood more columns."""
     ours, theirs = sorted((figures_of(one), figures_of(other)), key=len)
     return all(name in theirs and agree(value, theirs[name]) for name, value in ours.items())
+
+
+def same_result(one: StoredRun, other: StoredRun) -> bool:
+    if not (one.result and other.result and figures_agree(one, other)):
+        return False
+    return agree(*(getattr(result, result.measure.field) for result in (one.result, other.result)))
+
+
+def moment_of(run: StoredRun) -> datetime | None:
+    """As its file had it."""
+    return run.local_start.replace(tzinfo=None) if run.day else None
 
 
 def differs(name: str, ours: Json, theirs: Json) -> str:
@@ -61,6 +72,8 @@ def _scored_on_import(run: StoredRun) -> bool:
 def _in_header(ours: StoredRun, theirs: StoredRun) -> str | None:
     for name, value in vars(ours.header).items():
         other = getattr(theirs.header, name)
+        if name == "settings":  # Another version of a file has the same runs.
+            value, other = value | {SOURCE_ROW: None}, other | {SOURCE_ROW: None}
         free = name in ("subject", *RUN_LABELS) or (name == "procedure_version" and _scored_on_import(ours))
         free |= name == "glare_lux" and None in (value, other)  # Exports of format 1 lack it.
         if not (free or agree(value, other) or str(value) == other):

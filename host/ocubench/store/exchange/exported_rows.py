@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from ocubench.definitions import RunTest, definition_of
 from ocubench.errors import UsageError, one_of
 from ocubench.model import values
-from ocubench.model.event import WITHDRAWN, Event
+from ocubench.model.event import READING, WITHDRAWN, Event
 from ocubench.model.facts import EYE_FACTS
 from ocubench.model.result import Result
 from ocubench.model.run import Parent
@@ -45,7 +45,7 @@ def details_of(row: Row) -> Details:
         return Details()
     try:
         found = json.loads(text)
-        amendments = _changes(found["amendments"], ("subject", "local_date", *RUN_LABELS, "age_years", *EYE_FACTS))
+        amendments = _changes(found["amendments"], ("subject", READING, *RUN_LABELS, "age_years", *EYE_FACTS))
         warnings = older_warnings(found.get("epilepsy", ()), _changes(found.get("withdrawal", ()), [WITHDRAWN]))
         for warning in warnings:
             values.elapsed(warning.at)

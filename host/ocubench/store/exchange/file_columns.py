@@ -12,8 +12,8 @@ from ocubench.model import values
 from ocubench.model.run import OWN_APPARATUS
 from ocubench.store.exchange import curves, parsing
 from ocubench.store.exchange.columns import Columns
-from ocubench.tables import MissingColumn, Row, Spelling, Table
-from ocubench.tables.layout import Names, fold
+from ocubench.tables import Row, Spelling, Table
+from ocubench.tables.layout import AmbiguousColumn, MissingColumn, Names, fold
 
 _OF_EYE = "@"  # As in log_s@right, for a file that has both eyes in one row.
 # These give way where a file also has the column under a surer name.
@@ -66,19 +66,27 @@ def open_table(path: Path, spelling: Spelling | None, hints: Hints, columns: Col
     dates = [name for name in kinds if name.endswith(("_at", "_date"))]
     texts = [name for name, kind in kinds.items() if kind is str and name not in dates]
     constants = {name: cell.replace("{file}", path.stem) for name, cell in hints.constants.items()}
+    plain = Names(known, {}, _guess_for_any_eye)
+    read = partial(
+        Table,
+        path,
+        known,
+        ["subject"],
+        spelling,
+        [*texts, *(f"{name}{_OF_EYE}{eye}" for name in texts for eye in values.EYES)],
+        dates=dates,
+        constants=constants | ({} if hints.alternatives is None else {"alternatives": str(hints.alternatives)}),
+        guess=partial(_guess, plain),
+        only=hints.only,
+    )
+    by_eye = {heading: _for_its_eye(plain, heading, column) for heading, column in hints.headings.items()}
     try:
-        table = Table(
-            path,
-            known,
-            ["subject"],
-            spelling,
-            [*texts, *(f"{name}{_OF_EYE}{eye}" for name in texts for eye in values.EYES)],
-            dates=dates,
-            constants=constants | ({} if hints.alternatives is None else {"alternatives": str(hints.alternatives)}),
-            headings=hints.headings,
-            guess=partial(_guess, Names(known, {}, _guess_for_any_eye)),
-            only=hints.only,
-        )
+        table = read(headings=by_eye)
+        if "eye" in table.positions and by_eye != hints.headings:
+            table = read(headings=hints.headings)
+    except AmbiguousColumn as error:
+        choice = f"{error.headings[0]}={error.column}"
+        raise OcubenchError(f"{error} Or say which is meant, as in --column {choice!r}.") from None
     except MissingColumn as error:
         raise OcubenchError(f"{error} {_remedy('subject', '007')}") from None
     if "eye" not in table.positions and not any(_OF_EYE in name for name in table.positions):
@@ -90,6 +98,12 @@ def _remedy(column: str, example: str) -> str:
     return (
         f"Name its heading with --column 'HEADING={column}', or give every row one value with --set {column}={example}."
     )
+
+
+def _for_its_eye(plain: Names, heading: str, column: str) -> str:
+    """A heading such as `VA OD` keeps its eye when the user says what it holds."""
+    found = _WITH_EYE.fullmatch(heading.strip())
+    return (found and _guess(plain, f"{column} {found['before'] or found['after']}")) or column
 
 
 def _guess_for_any_eye(heading: str) -> str | None:

@@ -9,8 +9,12 @@ from itertools import combinations
 from ocubench.errors import OcubenchError, UsageError
 from ocubench.model import event, values
 from ocubench.model.event import Event
+from ocubench.model.run import SOURCE_ROW
 from ocubench.model.subject import Identities, could_be_one_age
 from ocubench.store.rows import people, projection
+
+# Two sites' logs may have a row alike, so an imported run counts as shared only if it was read from the same file.
+_RUNS_AND_SOURCES = f"SELECT id, json_extract(settings, '$.{SOURCE_ROW}') FROM placed_runs WHERE person = ?"
 
 
 @dataclass
@@ -46,6 +50,11 @@ class Matching:
             raise OcubenchError(
                 f"This site's subjects are here with the prefix {prefix!r}. Import it with --subject-prefix {prefix}."
             )
+
+    def without_prefix(self) -> list[str]:
+        """The IDs of their subjects who were here already, and so do not get the prefix."""
+        known = (self._our_labels[key] for key in self.their_labels.keys() - self.new_keys)
+        return sorted({label for label in known if not label.startswith(self.prefix)} - {event.ERASED})
 
     def prefixed(self, label: str) -> str:
         if label == event.ERASED or not self.prefix:
@@ -106,7 +115,7 @@ class Matching:
         for key in (one, other):
             side = self.theirs if key in self.new_keys else self.ours
             person = people.by_key(side, key).key
-            held = side.execute("SELECT id FROM placed_runs WHERE person = ?", (person,)).fetchall()
+            held = side.execute(_RUNS_AND_SOURCES, (person,)).fetchall()
             # What a file stated bears the file's date, which two sites may well have in common.
             typed = [each for each in people.own_events(side, person) if each.by or each.field == event.EPILEPSY]
             records.append({*held, *((each.at, each.field, str(each.new)) for each in typed)})

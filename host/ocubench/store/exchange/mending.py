@@ -4,126 +4,189 @@ import json
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, field
+from itertools import chain
 
 from ocubench.model import values
-from ocubench.model.event import Event, latest
-from ocubench.model.run import OTHER_INSTRUMENT, StoredRun
-from ocubench.model.values import Json, agree, to_json
-from ocubench.store.exchange.comparing import as_made, figures_agree, figures_of
-from ocubench.store.exchange.namesakes import ID_AS_READ, RUNS_WITH_SUBJECTS
+from ocubench.model.event import READING, Event, latest
+from ocubench.model.names import EYE_NAMES, counted
+from ocubench.model.run import SOURCE_ROW, StoredRun
+from ocubench.model.values import agree, to_json
+from ocubench.store.exchange.comparing import as_made, figures_of, label_of, moment_of, same_result
+from ocubench.store.exchange.renaming import Provenance, provenances
 from ocubench.store.rows import events, projection, runs
 from ocubench.store.rows.events import AMONG
 from ocubench.store.rows.projection import RUN_LABELS
+from ocubench.tables.layout import some_of
 
-_DATE = "local_date"
-_SETTINGS = ("task", "luminance_cd_m2", "glare_lux", "unit_id", "correction")
+_SETTINGS = ("apparatus", "task", "luminance_cd_m2", "glare_lux", "unit_id", "correction")
+
+
+@dataclass
+class Mended:
+    dropped: dict[str, list[str]] = field(default_factory=dict)  # The ID of each run, with those that stand for it.
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(eq=False)
 class _Reading:
     run: StoredRun
-    is_new: bool
-    id_as_read: str
-    dated_at: str  # When its day and month were last settled, if ever.
+    origin: Provenance
+    row: str | None  # As its source row, but the same in every version of the log that is being imported.
+    has_arrived: bool
+    read_at: str  # When it was last preferred to another reading, if ever.
 
     @property
-    def moment(self) -> datetime | None:
-        return self.run.local_start.replace(tzinfo=None) if self.run.day else None
+    def labels_as_read(self) -> tuple[str, str, str | None]:
+        return self.origin.id_as_read, as_made(self.run, "eye"), as_made(self.run, "condition")
 
-    def as_read(self, label: str) -> Json:
-        return as_made(self.run, label)
+    @property
+    def labels(self) -> tuple[str, str, str | None]:
+        return self.run.header.subject, self.run.header.eye, self.run.header.condition
 
     def rank(self) -> tuple[bool, bool, int, bool, str]:
-        """The same in every store, so that the order of merges does not matter."""
-        run, header = self.run, self.run.header
-        now = header.subject, header.eye, header.condition
-        corrected = now != (self.id_as_read, self.as_read("eye"), self.as_read("condition"))
-        return bool(run.day), bool(self.as_read("condition")), len(figures_of(run)), corrected, run.id
+        """The fuller reading is the higher. It is the same in every store, so the order of merges does not matter."""
+        run, corrected = self.run, self.labels != self.labels_as_read
+        return bool(run.day), bool(as_made(run, "condition")), len(figures_of(run)), corrected, run.id
 
 
 def drop_twins(
-    connection: sqlite3.Connection, added: Collection[str], not_in_file: Collection[str], settles_dates: bool
-) -> dict[str, list[str]]:
-    """Where an added run and one that the file lacks are two readings of one measurement, keep the better.
+    connection: sqlite3.Connection, arrived: Collection[str], in_file: Collection[str], read_now: Collection[str]
+) -> Mended:
+    """Where a run that has arrived and one that the file lacks are two readings of one measurement, keep the better.
 
     Runs that one file or store holds side by side are separate measurements, however alike.
-    Returns the ID of each dropped run, with those that stand for it.
+    `read_now` are those that have just been read from another instrument's file.
     """
-    whose, now = f"SELECT person FROM placed_runs WHERE id {AMONG}", values.timestamp()
-    both = connection.execute(f"{whose} INTERSECT {whose}", [to_json(list(added)), to_json(list(not_in_file))])
-    persons, unlike = [], 0
-    ids_as_read = dict(connection.execute(f"SELECT runs.id, {ID_AS_READ} FROM {RUNS_WITH_SUBJECTS}"))
-    twins: dict[_Reading, list[_Reading]] = {}
-    for (person,) in both.fetchall():
-        alike: dict[object, list[_Reading]] = defaultdict(list)
-        for run in runs.where(connection, "person = ?", person):
-            if OTHER_INSTRUMENT in run.header.settings and (run.id in added or run.id in not_in_file):
-                settled = latest(run.amendments, _DATE)
-                dated_at = now if settles_dates and run.id in added else settled.at if settled else ""
-                reading = _Reading(run, run.id in added, ids_as_read[run.id], dated_at)
-                alike[run.header.test, run.header.apparatus, run.header.simulated].append(reading)
-        for readings in alike.values():
-            found, others = _twins(connection, readings)
-            twins |= found
-            unlike += others
-            persons += [person] * bool(found)
-    if len(twins) <= unlike:  # Then the file has further measurements, of which a few agree by chance.
-        return {}
+    rivals = _rivals(_readings(connection, arrived, in_file, read_now))
+    twins = _twins(connection, rivals)
+    doubtful = [old for old, kept in twins.items() if not _is_certain(kept[0], old)]
+    # One figure may agree by chance. So may a few, in a file of further measurements whose others differ.
+    if len(doubtful) <= max(1, _count_unlike(rivals, twins)):
+        twins = {old: kept for old, kept in twins.items() if old not in doubtful}
     for old, kept in twins.items():
-        for each in kept:
-            events.add(connection, each.run.id, _inherited(old, each))
-        connection.execute("DELETE FROM events WHERE owner = ?", (old.run.id,))
-        connection.execute("DELETE FROM runs WHERE id = ?", (old.run.id,))
-        projection.refresh_runs(connection, [each.run.id for each in kept])
-    projection.refresh_people(connection, persons)
-    return {old.run.id: [each.run.id for each in kept] for old, kept in twins.items()}
+        _replace(connection, old, kept)
+    projection.refresh_people(connection, {each.origin.key for each in chain(twins, *twins.values())})
+    dropped = {old.run.id: [each.run.id for each in kept] for old, kept in twins.items()}
+    return Mended(dropped, _notes(connection, rivals, twins) if read_now else [])
 
 
-def _twins(connection: sqlite3.Connection, readings: list[_Reading]) -> tuple[dict[_Reading, list[_Reading]], int]:
-    """The better readings of each run, and the number of further pairs whose labels fit but whose data differ."""
-    free, twins = sorted(readings, key=_Reading.rank, reverse=True), {}
+def _readings(
+    connection: sqlite3.Connection, arrived: Collection[str], in_file: Collection[str], read_now: Collection[str]
+) -> list[_Reading]:
+    """The imported runs that share a person or a source row with one on the other side."""
+    imported = {run_id: origin for run_id, origin in provenances(connection).items() if origin.imported}
+    versions = {_file(origin) for run_id, origin in imported.items() if run_id in in_file} if read_now else set()
+    rows = {
+        run_id: origin.source_row.removeprefix(_file(origin)) if _file(origin) in versions else origin.source_row
+        for run_id, origin in imported.items()
+        if origin.source_row
+    }
+    sides = [[each for each in imported if each in arrived], [each for each in imported if each not in in_file]]
+    persons = set.intersection(*({imported[each].person for each in side} for side in sides))
+    shared_rows = set.intersection(*({rows[each] for each in side if each in rows} for side in sides))
+    chosen = [each for each in chain(*sides) if imported[each].person in persons or rows.get(each) in shared_rows]
+    now, found = values.timestamp(), []
+    for run in runs.where(connection, f"id {AMONG}", to_json(chosen)):
+        last = latest(run.amendments, READING)
+        read_at = now if run.id in read_now else last.at if last else ""
+        found.append(_Reading(run, imported[run.id], rows.get(run.id), run.id in arrived, read_at))
+    return found
 
-    def better_than(old: _Reading) -> list[_Reading]:
-        return [each for each in free if each.is_new != old.is_new and _may_replace(each, old)]
 
-    for old in list(free):
-        if old in free and (kept := _with_same_data(connection, old, better_than(old))):
-            twins[old] = kept
-            free = [each for each in free if each is not old and each not in kept]
-    unlike = [better for old in free if (better := better_than(old))]
-    return twins, min(len(unlike), len(set().union(*unlike)))
+def _file(origin: Provenance) -> str:
+    return (origin.source_row or "").partition(":")[0]
+
+
+def _rivals(readings: list[_Reading]) -> dict[_Reading, list[_Reading]]:
+    """For each reading, those on the other side that could be of the same measurement. The fullest come first."""
+    readings = sorted(readings, key=_Reading.rank, reverse=True)
+    groups: dict[tuple[object, ...], list[_Reading]] = defaultdict(list)
+
+    def group(reading: _Reading, clue: str, has_arrived: bool) -> list[_Reading]:
+        return groups[clue, has_arrived, reading.run.header.test, reading.run.header.simulated]
+
+    clues = {each: [*filter(None, (each.row, each.origin.person))] for each in readings}
+    for each in readings:
+        for clue in clues[each]:
+            group(each, clue, each.has_arrived).append(each)
+    return {
+        each: list(dict.fromkeys(chain(*(group(each, clue, not each.has_arrived) for clue in clues[each]))))
+        for each in readings
+    }
+
+
+def _twins(connection: sqlite3.Connection, rivals: dict[_Reading, list[_Reading]]) -> dict[_Reading, list[_Reading]]:
+    """Each reading that has a better one with the same data. Those from the same source row are paired first."""
+    twins: dict[_Reading, list[_Reading]] = {}
+    taken: set[_Reading] = set()
+    for by_row in (True, False):
+        for old, others in rivals.items():
+            free = [each for each in others if each not in taken and (_same_row(each, old) or not by_row)]
+            better = [each for each in free if old not in taken and _may_replace(each, old)]
+            if kept := _with_same_data(connection, old, better):
+                twins[old] = kept
+                taken.update([old, *kept])
+    return twins
+
+
+def _count_unlike(rivals: dict[_Reading, list[_Reading]], twins: dict[_Reading, list[_Reading]]) -> int:
+    """The number of further pairs whose labels fit, but whose data differ."""
+    taken = set(chain(twins, *twins.values()))
+    pairs = [(new, old) for old in rivals.keys() - taken for new in set(rivals[old]) - taken if _may_replace(new, old)]
+    return min(len({new for new, _ in pairs}), len({old for _, old in pairs}))
+
+
+def _contradictions(one: _Reading, other: _Reading) -> set[str]:
+    """The labels that both readings have, and that differ both as they were read and as they were corrected."""
+    found = {name for name in _SETTINGS if _clash(label_of(one.run, name), label_of(other.run, name))}
+    for name in ("eye", "condition"):
+        ours, theirs = ({as_made(each.run, name), label_of(each.run, name)} for each in (one, other))
+        if ours.isdisjoint(theirs) and _clash(label_of(one.run, name), label_of(other.run, name)):
+            found.add(name)
+    if _clash(moment_of(one.run), moment_of(other.run)):
+        found.add("date")
+    if one.origin.person != other.origin.person and one.origin.id_as_read != other.origin.id_as_read:
+        found.add("subject")
+    return found
+
+
+def _clash(one: object, other: object) -> bool:
+    return one is not None and other is not None and not agree(one, other)
+
+
+def _same_row(one: _Reading, other: _Reading) -> bool:
+    """Of one file; or of two versions of a log, between which one of the row's labels was put right."""
+    if one.row is None or one.row != other.row:
+        return False
+    return one.origin.source_row == other.origin.source_row or len(_contradictions(one, other)) <= 1
 
 
 def _may_replace(new: _Reading, old: _Reading) -> bool:
     """Whether a better reading of the same rows would explain how their labels differ."""
-    ours, theirs = new.run.header, old.run.header
-    if new.moment and old.moment and new.moment != old.moment:
-        at = old.moment
-        swapped = at.day <= 12 and new.moment == at.replace(month=at.day, day=at.month)
-        is_better = swapped and new.dated_at > old.dated_at
-    else:
-        # With the same labels, only the files' names for the runs tell them apart, and then they are repeats.
-        one, other = ((x.moment, x.id_as_read, x.as_read("eye"), x.as_read("condition")) for x in (new, old))
-        is_better = one != other and new.rank() > old.rank()
+    same_row, at = _same_row(new, old), moment_of(old.run)
+    if not (same_row or old.run.trial_count) and _file(new.origin) == _file(old.origin) != "":
+        return False  # Two rows of one file.
+    if contradictions := _contradictions(new, old):
+        swapped = at and at.day <= 12 and moment_of(new.run) == at.replace(month=at.day, day=at.month)
+        return bool(same_row or (swapped and contradictions == {"date"})) and new.read_at > old.read_at
+    if new.origin.person != old.origin.person:  # One of them was moved by hand, and that stands.
+        return same_row and new.run.header.subject != new.origin.id_as_read
+    # With the same labels, only the files' names for the runs tell them apart, and then they are repeats.
+    differ = (new.labels_as_read, moment_of(new.run)) != (old.labels_as_read, at)
+    return (same_row or differ) and new.rank() > old.rank()
 
-    def share(label: str) -> bool:
-        return not {new.as_read(label), getattr(ours, label)}.isdisjoint({old.as_read(label), getattr(theirs, label)})
 
-    settings = ((getattr(ours, name), getattr(theirs, name)) for name in _SETTINGS)
-    return (
-        is_better
-        and share("eye")
-        and (share("condition") or None in (ours.condition, theirs.condition))
-        and all(None in pair or agree(*pair) for pair in settings)
-    )
+def _is_certain(new: _Reading, old: _Reading) -> bool:
+    """Whether more speaks for them than that a figure agrees."""
+    corrected_alike = (new.labels, moment_of(new.run)) == (old.labels, moment_of(old.run))
+    return _same_row(new, old) or old.run.trial_count > 0 or corrected_alike
 
 
 def _with_same_data(connection: sqlite3.Connection, old: _Reading, better: list[_Reading]) -> list[_Reading]:
     """One of them, or several whose trials were pooled for want of their dates or conditions."""
     if not old.run.trial_count:
-        return [each for each in better if not each.run.trial_count and _same_result(old.run, each.run)][:1]
+        return [each for each in better if not each.run.trial_count and same_result(old.run, each.run)][:1]
     if not better or not (pooled := _answers(connection, old)):
         return []
     left, parts = Counter(pooled), []
@@ -136,12 +199,6 @@ def _with_same_data(connection: sqlite3.Connection, old: _Reading, better: list[
     return [] if left else parts
 
 
-def _same_result(one: StoredRun, other: StoredRun) -> bool:
-    if not (one.result and other.result and figures_agree(one, other)):
-        return False
-    return agree(*(getattr(result, result.measure.field) for result in (one.result, other.result)))
-
-
 def _answers(connection: sqlite3.Connection, reading: _Reading) -> list[str]:
     def rounded(number: str) -> str:  # A spreadsheet may have saved the file again, with fewer digits.
         return f"{float(number):.6g}"
@@ -151,14 +208,52 @@ def _answers(connection: sqlite3.Connection, reading: _Reading) -> list[str]:
     return [str(json.loads(text, parse_float=rounded, parse_int=rounded)) for text in texts]
 
 
+def _replace(connection: sqlite3.Connection, old: _Reading, kept: list[_Reading]) -> None:
+    for new in kept:
+        events.add(connection, new.run.id, _inherited(old, new))
+        if _same_row(new, old) and _contradictions(new, old):  # So that a store which has the old reading knows it.
+            update = f"UPDATE runs SET settings = json_set(settings, '$.{SOURCE_ROW}', ?) WHERE id = ?"
+            connection.execute(update, (old.origin.source_row, new.run.id))
+    connection.execute("DELETE FROM events WHERE owner = ?", (old.run.id,))
+    connection.execute("DELETE FROM runs WHERE id = ?", (old.run.id,))
+    projection.refresh_runs(connection, [each.run.id for each in kept])
+
+
 def _inherited(old: _Reading, new: _Reading) -> list[Event]:
     """The corrections that still apply, and what only the dropped run knew."""
-    fields = [_DATE, *(label for label in RUN_LABELS if old.as_read(label) == new.as_read(label))]
+    fields = [READING, *(label for label in RUN_LABELS if as_made(old.run, label) == as_made(new.run, label))]
     found = [each for each in old.run.amendments if each.field in fields]
-    if old.run.day and old.run.day != new.run.day and not old.is_new:
-        settled = latest(new.run.amendments, _DATE)
-        if not settled or settled.at != new.dated_at:
-            found.append(Event(new.dated_at, _DATE, str(old.run.day), str(new.run.day), "The file was read again."))
-    if old.as_read("condition") and not (new.as_read("condition") or new.run.header.condition):
+    if _contradictions(new, old) and new.read_at not in {each.at for each in new.run.amendments}:
+        found.append(Event(new.read_at, READING, _described(old.run), _described(new.run), "The file was read again."))
+    if as_made(old.run, "condition") and not (as_made(new.run, "condition") or new.run.header.condition):
         found.append(Event(old.run.started_at, "condition", None, old.run.header.condition, "From another reading."))
     return found
+
+
+def _described(run: StoredRun) -> str:
+    """Without the subject's ID, which an erasure could not find here."""
+    header = run.header
+    return ", ".join(filter(None, (EYE_NAMES[header.eye].lower(), run.when, header.condition, header.apparatus)))
+
+
+def _notes(
+    connection: sqlite3.Connection, rivals: dict[_Reading, list[_Reading]], twins: dict[_Reading, list[_Reading]]
+) -> list[str]:
+    def named(reading: _Reading) -> str:
+        return f"{reading.run.header.subject!r} ({_described(reading.run)})"
+
+    changed = [f"{named(old)} is now {named(new)}" for old, (new, *_) in twins.items() if _contradictions(new, old)]
+    taken, alike = set(chain(twins, *twins.values())), []
+    for old in (each for each in rivals if not (each in taken or each.has_arrived or each.run.excluded)):
+        near = [each for each in rivals[old] if each not in taken and len(_contradictions(each, old)) <= 1]
+        if _with_same_data(connection, old, near):
+            alike.append(f"run {old.run.id} of {named(old)}")
+    notes = [f"The same rows were imported before, and this reading replaces that: {some_of(changed, 3)}."] * bool(
+        changed
+    )
+    if alike:
+        notes.append(
+            f"The file repeats the figures of {counted(len(alike), 'stored run')}: {some_of(alike, 3)}. "
+            "If it is the same measurement, leave one out with `ocubench exclude`."
+        )
+    return notes

@@ -16,10 +16,11 @@ from ocubench.store.erasing import erased_ids, purge, scrub
 from ocubench.store.exchange import comparing
 from ocubench.store.exchange.matching import Matching
 from ocubench.store.exchange.mending import drop_twins
-from ocubench.store.exchange.namesakes import kept_apart
+from ocubench.store.exchange.renaming import aligned
 from ocubench.store.exchange.staging import StagedFile
 from ocubench.store.rows import events, people, projection, runs, segments
 from ocubench.store.rows.events import AMONG
+from ocubench.tables.layout import some_of
 
 _PLACES = (
     "SELECT runs.id, n, segment, subject, day, EXISTS (SELECT 1 FROM events WHERE owner = runs.id AND field = ?)"
@@ -94,7 +95,10 @@ def merge_all(
                 # Another instrument's file has no subjects of its own: its IDs are typed ones, and are looked up.
                 typed_ids = isinstance(source, StagedFile) and not source.exported
                 similar_ids = False if new_subjects else same_people or None
-                with source.transaction(write=False) as as_stored, kept_apart(ours, as_stored, prefix) as theirs:
+                with (
+                    source.transaction(write=False) as as_stored,
+                    aligned(ours, as_stored, prefix, typed_ids) as theirs,
+                ):
                     matching = Matching(ours, theirs, prefix, same_people or typed_ids, similar_ids, is_table)
                     report = _Merge(ours, theirs, matching).run(typed_ids)
                 if isinstance(source, StagedFile):
@@ -121,7 +125,7 @@ class _Merge:
         self.segment_ids: dict[str, str] = {}  # From theirs. They differ only where one was edited or reused.
         self.touched: set[str] = set()  # Keys of those whose state must be worked out again.
 
-    def run(self, settles_dates: bool) -> MergeReport:
+    def run(self, typed_ids: bool) -> MergeReport:
         if damaged := next((run_id for run_id in self.their_runs if not values.RUN_ID.fullmatch(run_id)), None):
             raise OcubenchError(f"The file has a run with the damaged ID {damaged[:40]!r}. Get a new copy.")
         differing = [run_id for run_id in self.their_runs if run_id in self.our_runs and self._may_update(run_id)]
@@ -132,8 +136,7 @@ class _Merge:
         self._report_people(erased_keys)
         self._copy_subjects(left_out)
         self._copy_segments(left_out)
-        for run_id in differing:
-            self._update_run(run_id)
+        updated = {each for each in differing if self.their_runs[each].key not in left_out and self._update_run(each)}
         new = {run_id: place for run_id, place in self.their_runs.items() if run_id not in self.our_runs}
         gone = erased_keys | unwanted
         erased = {run_id for run_id, at in new.items() if run_id in self.erased or at.key in gone}
@@ -142,18 +145,24 @@ class _Merge:
         self._copy_runs(copied)
         self._copy_units()
         self.ours.executemany("INSERT OR IGNORE INTO erased VALUES (?)", [(each,) for each in sorted(self.erased)])
-        self.touched |= projection.refresh_identities(self.ours)
-        projection.refresh_people(self.ours, self.touched)
-        self._count({run_id: place for run_id, place in copied.items() if run_id not in erased}, settles_dates)
+        joined = projection.refresh_identities(self.ours)
+        projection.refresh_people(self.ours, self.touched | joined)
+        added = {run_id for run_id in copied if run_id not in erased}
+        rejoined = {run_id for run_id, at in self.their_runs.items() if at.key in joined and run_id not in new}
+        self._mend_and_count(added, updated | rejoined, typed_ids)
         labels = {self.matching.labels[new[run_id].key] for run_id in erased}
         return replace(self.report, erased=len(erased), erased_subjects=sorted(labels))
 
-    def _count(self, added: dict[str, _Place], settles_dates: bool) -> None:
-        not_in_file = self.our_runs.keys() - self.their_runs.keys()
-        for dropped, kept in drop_twins(self.ours, added, not_in_file, settles_dates).items():
-            self.report.unchanged += bool(added.pop(dropped, None))
-            self.report.updated += sum(bool(added.pop(run_id, None)) for run_id in kept)
-        self.report.added, self.report.undated = len(added), sum(place.day is None for place in added.values())
+    def _mend_and_count(self, added: set[str], changed: set[str], typed_ids: bool) -> None:
+        report = self.report
+        if (added or changed) and self.our_runs.keys() - self.their_runs.keys():
+            mended = drop_twins(self.ours, added | changed, self.their_runs, added if typed_ids else ())
+            kept = {run_id for each in mended.dropped.values() for run_id in each}
+            report.unchanged += len(added & mended.dropped.keys())
+            report.updated += len(added & kept)
+            report.notes += mended.notes
+            added = added - kept - mended.dropped.keys()
+        report.added, report.undated = len(added), sum(self.their_runs[run_id].day is None for run_id in added)
 
     def _may_update(self, run_id: str) -> bool:
         """Whether their copy of a run is compatible with ours, and differs from it."""
@@ -194,6 +203,8 @@ class _Merge:
         report.conflicts = matching.conflicts + report.conflicts
         report.shared_subjects, report.id_conflicts = matching.taken_for_ours, sorted(matching.causes)
         report.ids_clash = bool(matching.causes & {"equal", "age"})
+        if known := matching.without_prefix():
+            report.notes.append(f"Here already, and so given no prefix: {some_of(list(map(repr, known)))}.")
         # Format 2 kept only the IDs of erased runs. One who has no others was that subject.
         losing = {place.key for run_id, place in self.our_runs.items() if run_id in self.erased and not place.moved}
         keeping = self._whole_people({at.key for run_id, at in self.our_runs.items() if run_id not in self.erased})
@@ -233,7 +244,8 @@ class _Merge:
                 self._note_news(segment.subject, segments.add(self.ours, segment))
                 self.touched.add(segment.subject)
 
-    def _update_run(self, run_id: str) -> None:
+    def _update_run(self, run_id: str) -> bool:
+        """Returns whether it changed."""
         here, there = self.our_runs[run_id], self.their_runs[run_id]
         changes, numbers = self.ours.total_changes, {"ours": here.number, "theirs": there.number}
         ours, theirs = (runs.by_id(side, run_id) for side in (self.ours, self.theirs))
@@ -253,9 +265,10 @@ class _Merge:
             projection.refresh_runs(self.ours, [run_id])
         if self.ours.total_changes == changes:
             self.report.unchanged += 1
-        else:
-            self.report.updated += 1
-            self.touched |= {here.key, there.key}
+            return False
+        self.report.updated += 1
+        self.touched |= {here.key, there.key}
+        return True
 
     def _copy_amendments(self, run_ids: Collection[str]) -> int:
         def here(each: Event) -> Event:

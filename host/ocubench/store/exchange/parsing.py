@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from ocubench.model.run import (
     OTHER_APPARATUS,
     OTHER_INSTRUMENT,
     PHOTOMETER,
+    SOURCE_ROW,
     UNDATED,
     RunHeader,
     StoredRun,
@@ -25,7 +27,7 @@ from ocubench.model.subject import YEAR
 from ocubench.model.values import Json
 from ocubench.store.exchange import exported_rows
 from ocubench.store.exchange.exported_rows import Details
-from ocubench.tables import FLAGS, Row
+from ocubench.tables import FLAGS, Row, Table
 
 OTHER_SPELLINGS = {
     "run_id": ("run",),
@@ -103,6 +105,12 @@ def parse_run(
         parent=details.parent,
     )
     return ParsedRun(run, finished and result is None, details, exported and exported_rows.subject_of(row, label)[1])
+
+
+def with_source(run: StoredRun, table: Table, line: int, position: int | None) -> StoredRun:
+    """Notes the cell in which another instrument's run begins, by which a second reading of it is known."""
+    settings = run.header.settings | {SOURCE_ROW: f"{table.digest}:{line}:{position}"}
+    return replace(run, header=replace(run.header, settings=settings))
 
 
 def _start(row: Row, started: datetime | None, measured_here: bool) -> tuple[str, int | None] | None:

@@ -9,7 +9,7 @@ from ocubench.definitions import CONTRAST, RunTest, run_tests
 from ocubench.errors import UsageError
 from ocubench.model import values
 from ocubench.model.result import Result
-from ocubench.model.run import IMPORTED, UNDATED, StoredRun
+from ocubench.model.run import IMPORTED, StoredRun
 from ocubench.model.values import Json, to_json
 from ocubench.store.exchange import curves, parsing
 from ocubench.store.exchange.ages import Ages
@@ -84,12 +84,9 @@ class ResultReader:
         self.notes.append(f"Line {row.line} has no {lacking}, and {outcome}.")
 
     def _add(self, row: Row, run: StoredRun, result: Result) -> None:
-        figures = result.as_dict()
-        # Two repeats may well agree in one figure, but hardly in all of several. Visits may, if only a date that
-        # was not understood tells them apart.
-        content = to_json([figures, row.cells if UNDATED in run.header.settings else None])
-        first_line = self._first_lines.setdefault((run.id, content), row.line)
-        if first_line != row.line and sum(isinstance(value, float | dict) for value in figures.values()) > 1:
+        # Two repeats may agree in one figure. Where they have several, any cell that differs shows them to be two.
+        first_line = self._first_lines.setdefault((run.id, to_json(row.cells)), row.line)
+        if first_line != row.line and sum(isinstance(value, float | dict) for value in result.as_dict().values()) > 1:
             self.notes.append(f"Line {row.line} is a copy of line {first_line}, and was left out.")
             return
         self._repeats[run.id] += 1
@@ -99,6 +96,8 @@ class ResultReader:
             header=replace(run.header, procedure=IMPORTED, procedure_version=1),
             result=result,
         )
+        main = next(name for name in (result.measure.field, *reversed(self._curve_columns)) if name in row.positions)
+        run = parsing.with_source(run, self._table, row.line, row.positions[main])
         runs.insert(self._connection, run, placing.place_run(self._connection, run))
 
 

@@ -162,6 +162,9 @@ class RunReader:
         self.connection.execute("DELETE FROM trials WHERE run = ?", (entry.number,))
         trials = [replace(trial, number=number) for number, trial in enumerate(found, 1)]
         run = replace(run, trials=trials, trial_count=run.trial_count or len(trials))
+        if not self.exported:
+            positions = self.table.positions
+            run = parsing.with_source(run, self.table, entry.line, positions.get("response", positions.get("correct")))
         self._insert(entry.waiting._replace(run=_scored(run) if entry.waiting.unscored else run), entry.number)
 
     def _insert(self, parsed: parsing.ParsedRun, number: int) -> None:

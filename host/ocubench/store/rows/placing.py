@@ -9,7 +9,7 @@ from ocubench.errors import one_of
 from ocubench.model import event, values
 from ocubench.model.event import Event
 from ocubench.model.facts import EYE_FACTS, Facts, fields_of, for_eye
-from ocubench.model.run import IMPORTED, UNDATED, StoredRun
+from ocubench.model.run import IMPORTED, SOURCE_ROW, UNDATED, StoredRun
 from ocubench.model.segment import Segment
 from ocubench.model.values import Json
 from ocubench.store.rows import events, people, segments
@@ -48,9 +48,10 @@ def place(connection: Connection, segment: Segment, run_id: str) -> str:
 
 
 def place_run(connection: Connection, run: StoredRun) -> str:
-    # Two sites' logs may share an ID, an eye and a date. The figure tells their people apart.
+    # Two sites' logs may share an ID, an eye and a date. The file tells their people apart, or else the figure.
     figure = getattr(run.result, run.result.measure.field) if run.result and run.header.procedure == IMPORTED else ""
-    key = key_for(connection, run.header.subject, f"{run.id}{figure}", run.started_at)
+    origin = run.header.settings.get(SOURCE_ROW, f"{run.id}{figure}")
+    key = key_for(connection, run.header.subject, origin, run.started_at)
     return place_with_history(connection, segment_of(run, key), run)
 
 
