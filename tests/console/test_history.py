@@ -89,7 +89,7 @@ def test_a_run_is_put_right_and_excluded_with_a_reason_and_a_name(serve, visit):
 
     click(rows.first, "Put right")
     page.get_by_label("Subject ID").fill("S2")
-    page.get_by_label("For every run of this visit").uncheck()
+    expect(page.get_by_label("For every run of this visit")).not_to_be_checked()
     page.get_by_label("lens that day").select_option("Own lens")
     sign(page, "Save")
     expect(page.get_by_role("dialog")).to_contain_text("There is no subject S2 yet")

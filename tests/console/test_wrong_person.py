@@ -1,5 +1,6 @@
 """Mistyped IDs and wrong people, at the page."""
 
+import re
 from dataclasses import replace
 from datetime import timedelta
 
@@ -45,6 +46,30 @@ def test_a_visit_goes_on_whole_under_the_right_id_whose_yes_bars_flicker_at_once
     [run] = served.store.runs()
     assert (run.header.subject, run.age_years, run.lens, run.header.correction) == ("Y002", 70, "implant", None)
     assert [each.id for each in served.store.search_subjects()] == ["Y002"]
+
+
+@pytest.mark.parametrize(("left_between", "owners"), [(True, ["Q1", "Q2"]), (False, ["Q2", "Q2"])])
+def test_a_new_id_is_proposed_for_the_other_runs_only_if_nobody_else_can_have_made_them(
+    serve, visit, left_between, owners
+):
+    served = serve()
+    served.begin("Q1", tests=["straylight"])
+    served.post("start")
+    served.reach("verdict")
+    if left_between:
+        served.post("leave")
+        served.begin("Q1", tests=["straylight"])
+    served.post("step", step=1)
+    served.post("start")
+    page = visit(served)
+    on(page, "verdict")
+    click(page, "Put right")
+    page.get_by_label("Subject ID").fill("Q2")
+    expect(page.get_by_role("dialog")).to_contain_text(re.compile(r"Its other runs: \d\d:\d\d right eye, straylight"))
+    sign(page, "Save")
+    click(page, "Yes, go ahead")
+    expect(page.locator("#notice")).to_contain_text("Check that this is Q1" if left_between else "goes on under Q2")
+    assert [run.header.subject for run in served.store.runs()] == owners
 
 
 def test_what_was_typed_for_a_visit_with_no_run_is_taken_back(serve):

@@ -111,9 +111,10 @@ class Controller:
 
     def _stored_results_view(self) -> dict[str, Json]:
         """One record that cannot be shown must not shut the operator out of the console."""
-        view = views.results_view if self.navigation.screen == "results" else views.history_view
         try:
-            return view(self.subject.history)
+            if self.navigation.screen == "results":
+                return views.results_view(self.subject.history)
+            return views.history_view(self.subject.history, self.subject.runs_made)
         except Exception as error:
             self.navigation.show(self.subject.back())
             self.navigation.notice = f"These results cannot be shown. {explained(error)}"

@@ -54,6 +54,7 @@ _state = _only(
     outcome=_finding,
     made=_measurement,
     measurements=_measurement,
+    visit_runs=_only("run time eye name made_now"),
     visits=_only("id day time simulated", results=_only("eye", finding=_finding)),
     charts=lambda charts: [],
 )

@@ -22,6 +22,7 @@ class SubjectActions:
         self.study_visit: str | None = None  # Chosen from the list of those that are due.
         self.visit: PlannedVisit | None = None  # Once it is begun.
         self.corrections: dict[str, str | None] = {}  # As typed for an eye, until a run has stored it.
+        self.runs_made: set[str] = set()  # Since they were called up, and so with one person in the chair.
 
     @property
     def person(self) -> Subject:
@@ -70,7 +71,7 @@ class SubjectActions:
                 self._navigation.notice = f"Nothing was measured, so the details typed for {last} were not kept."
             self.id, self.opened_id = subject, None
             self._is_new = subject is not None and not self._store.subject(subject)
-            self.corrections, self.confirmed_new = {}, False
+            self.corrections, self.runs_made, self.confirmed_new = {}, set(), False
         self.visit = self.study_visit = None
 
     def choose(self, subject: str, new_subject: bool = False, visit: str | None = None) -> str:

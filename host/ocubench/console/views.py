@@ -1,6 +1,6 @@
 """The model's values as the page needs them. Every result, chart and answer that the page is told passes here."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import asdict
 
 from ocubench.catalogue import ENGLISH, Phrase, languages
@@ -116,9 +116,25 @@ def results_view(history: History) -> dict[str, Json]:
     return {"summary": history.summary and history.summary.as_dict(), **_visits_view(history)}
 
 
-def history_view(history: History) -> dict[str, Json]:
+def history_view(history: History, made_now: Set[str]) -> dict[str, Json]:
     _, made = history.shown or (None, [])
-    return {"charts": history.charts, "measurements": list(map(_measurement_view, made)), **_visits_view(history)}
+    measurements = list(map(_measurement_view, made))
+    return {"charts": history.charts, "measurements": measurements} | _visits_view(history) | visit_runs(made, made_now)
+
+
+def visit_runs(made: list[Measurement], made_now: Set[str]) -> dict[str, Json]:
+    """What a correction of the whole visit would take along. `made_now` are the runs since the ID was last entered."""
+    listed = [
+        {
+            "run": each.main_run.id,
+            "time": _time_of(each.runs[0]),
+            "eye": each.header.eye,
+            "name": _name_of(each),
+            "made_now": any(run.id in made_now for run in each.runs),
+        }
+        for each in made
+    ]
+    return {"visit_runs": listed}
 
 
 def _visits_view(history: History) -> dict[str, Json]:
@@ -148,7 +164,7 @@ def _measurement_view(measurement: Measurement) -> dict[str, Json]:
         "time": _time_of(measurement.runs[0]),
         "subject": header.subject,
         "eye": header.eye,
-        "name": step_name(header.settings) or definition_of(measurement.test).title,
+        "name": _name_of(measurement),
         "setting": setting_of(header),
         "condition": header.condition,
         "correction": header.correction,
@@ -158,6 +174,10 @@ def _measurement_view(measurement: Measurement) -> dict[str, Json]:
         "amendments": [amendment.as_dict() for amendment in run.amendments],
         "parts": [_part_view(part) for part in measurement.runs if part.parent and measurement.id != part.id],
     }
+
+
+def _name_of(measurement: Measurement) -> str:
+    return step_name(measurement.header.settings) or definition_of(measurement.test).title
 
 
 def _part_view(run: StoredRun) -> dict[str, Json]:

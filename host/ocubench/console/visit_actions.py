@@ -57,7 +57,9 @@ class VisitActions:
         return views.visit_view(visit, self._at, self._retesting, self._subject.corrections, self._worker.kind)
 
     def verdict_view(self) -> dict[str, Json]:
-        return views.verdict_view(self._measurement_of(self._run_id), self._navigation.outcome)
+        made = self._measurement_of(self._run_id)
+        of_visit = self._store.measurements(visit=made.main_run.visit_id) if made else []
+        return views.verdict_view(made, self._navigation.outcome) | views.visit_runs(of_visit, self._subject.runs_made)
 
     def follow_store(self, subject_changed: bool) -> None:
         """Stop a run that is no longer this step's, and leave a screen that a correction has made untrue."""
@@ -226,6 +228,7 @@ class VisitActions:
                     if self._run_id:
                         self._made.add(self._run_id)
                         self._for_plan.add(self._run_id)
+                        self._subject.runs_made.add(self._run_id)
                         self._subject.corrections.pop(request.eye, None)
 
         self._navigation.launch(conduct, then="verdict")

@@ -75,25 +75,39 @@ function conditionField(now, studyVisits) {
   return ["Study visit", choice("condition", choices, now ?? "")];
 }
 
-export function correct(made, studyVisits) {
+/**
+ * Whether a new ID or condition is for the visit's other runs too. It is proposed only if they were all made since the
+ * ID was last entered: an earlier one may well be another person's, or of another condition.
+ */
+function wholeVisit(made, visitRuns) {
+  const others = visitRuns.filter(({ run }) => run !== made.run);
+  const proposed = others.length === 0 || visitRuns.every((each) => each.made_now);
+  const box = tick("whole_visit", "yes", "For every run of this visit", proposed);
+  const listed = others.map(({ time, eye, name }) =>
+    `${time} ${EYES[eye].toLowerCase()}, ${name.toLowerCase()}`.trim(),
+  );
+  const node = h("div.whole", others.length > 0 && [box, h("p.muted", `Its other runs: ${listed.join("; ")}.`)]);
+  return { node, read: () => !node.hidden && box.querySelector("input").checked };
+}
+
+export function correct(made, { study_visits, visit_runs }) {
   const lenses = { "": "As on record for that eye", ...LENSES };
   const fields = {
     eye: ["Eye measured", choice("eye", EYES, made.eye)],
     subject: ["Subject ID", textField("subject", made.subject, { required: true, maxlength: 64 })],
     correction: ["Correction worn", textField("correction", made.correction)],
     lens: ["The eye's lens that day", choice("lens", lenses, "")],
-    condition: conditionField(made.condition, studyVisits),
+    condition: conditionField(made.condition, study_visits),
   };
   const was = { ...made, correction: made.correction ?? "", condition: made.condition ?? "", lens: "" };
   const typed = () => Object.entries(fields).map(([name, [, field]]) => [name, field.value.trim()]);
   const changes = () => Object.fromEntries(typed().filter(([name, value]) => value !== was[name]));
-  const whole = tick("whole_visit", "yes", "For every run of this visit", true);
-  const offerWhole = () => (whole.hidden = !("subject" in changes() || "condition" in changes()));
+  const whole = wholeVisit(made, visit_runs);
+  const offerWhole = () => (whole.node.hidden = !("subject" in changes() || "condition" in changes()));
   const labels = Object.values(fields).map((each) => labelled(...each));
-  const grid = h("div.pairs", { oninput: offerWhole }, labels, whole);
+  const grid = h("div.pairs", { oninput: offerWhole }, labels, whole.node);
   offerWhole();
-  const whole_visit = () => !whole.hidden && whole.firstChild.checked;
-  const request = (confirmed) => ({ run: made.run, changes: { ...changes(), whole_visit: whole_visit() }, confirmed });
+  const request = (confirmed) => ({ run: made.run, changes: { ...changes(), whole_visit: whole.read() }, confirmed });
   signed(
     "Put this run right",
     [h("p", `${named(made)}. The old values stay on record.`), grid],

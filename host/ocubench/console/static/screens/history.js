@@ -14,7 +14,7 @@ function amendment({ at, field, old, new: now, reason, by }) {
 }
 
 /** A test of several runs is followed by a row for each. */
-function row(made, studyVisits) {
+function row(made, context) {
   const { eye, name, setting, condition, correction, lens, finding, excluded } = made;
   const labels = [setting, condition, correction && `wearing ${correction}`, lens && LENSES[lens].toLowerCase()];
   const own = h(
@@ -25,14 +25,14 @@ function row(made, studyVisits) {
     h(`td.${finding.state}`, h("b.figure", finding.headline), excluded && h("small", "Excluded")),
     h(
       "td",
-      !made.is_part && button("Put right", null, () => correct(made, studyVisits)),
+      !made.is_part && button("Put right", null, () => correct(made, context)),
       button(excluded ? "Include" : "Exclude", null, () => exclude(made)),
     ),
   );
   return [own, made.parts.map((part) => row(part))];
 }
 
-function runs({ visit, measurements, isBaseline, masked, studyVisits }) {
+function runs({ visit, measurements, isBaseline, masked, context }) {
   if (!visit && masked) return h("p", "The study is masked, so earlier visits are not shown.");
   if (!visit) return h("p", "Nothing has been measured under this ID.");
   const baseline = () => send("baseline", { visit: isBaseline ? null : visit.id });
@@ -42,7 +42,7 @@ function runs({ visit, measurements, isBaseline, masked, studyVisits }) {
       h("span", h("h2", `Runs of ${visit.day}`), visit.simulated && h("b.simulated", "Simulated")),
       !masked && button(isBaseline ? "Use the first result as baseline" : "Use this visit as baseline", null, baseline),
     ),
-    h("table.runs", ...measurements.map((made) => row(made, studyVisits))),
+    h("table.runs", ...measurements.map((made) => row(made, context))),
   ];
 }
 
@@ -57,8 +57,8 @@ export function history({ subject }) {
     subject = state.subject;
     charts.show(state.charts);
     const visit = state.visits.find(({ id }) => id === state.shown);
-    const { measurements, baseline, shown, masked } = state;
-    showRuns({ visit, measurements, isBaseline: baseline === shown, masked, studyVisits: state.study_visits });
+    const { measurements, baseline, shown, masked, study_visits, visit_runs } = state;
+    showRuns({ visit, measurements, isBaseline: baseline === shown, masked, context: { study_visits, visit_runs } });
   }
   return { nodes: [h("div.title", h("h1", "History"), h("span"), charts.buttons, joining), charts.node, rows], update };
 }

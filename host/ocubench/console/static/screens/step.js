@@ -75,7 +75,7 @@ export function ready(first) {
   return { nodes, update, focus: step.interrupted ? null : correction };
 }
 
-function verdictActions({ visit, outcome, made, masked, blocked, studyVisits }) {
+function verdictActions({ visit, outcome, made, masked, blocked, context }) {
   const [step, next] = [visit.steps[visit.at], visit.steps[visit.following]];
   const eye = next && next.eye !== step.eye ? `${EYES[next.eye]}, ` : "";
   const onward = next ? `Next: ${(eye + next.name).toLowerCase()}` : masked ? "Review the runs" : "Show results";
@@ -89,7 +89,7 @@ function verdictActions({ visit, outcome, made, masked, blocked, studyVisits }) 
   };
   const mending = made && [
     h("span.muted", "Wrong eye, subject or correction?"),
-    button("Put right", null, () => correct(made, studyVisits)),
+    button("Put right", null, () => correct(made, context)),
     button("Exclude", null, () => exclude(made)),
   ];
   return [h("div.actions", actions[outcome.state]), made && h("div.actions.mending", mending)];
@@ -101,9 +101,9 @@ export function verdict(first) {
   const explainAgain = first.outcome.state === "unreliable" && readAloud(first.visit.say);
 
   function update(state) {
-    const { visit, outcome, made, masked } = state;
+    const { visit, outcome, made, masked, study_visits, visit_runs } = state;
     showCard(outcome);
-    showActions({ visit, outcome, made, masked, blocked: isBlocked(state), studyVisits: state.study_visits });
+    showActions({ visit, outcome, made, masked, blocked: isBlocked(state), context: { study_visits, visit_runs } });
   }
   return { nodes: [banner(currentStep(first)), card, explainAgain, actions], update };
 }
