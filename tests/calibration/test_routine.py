@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from ocubench.calibration import budget, clearance, lights, stages
+from ocubench.calibration.check import daily_check
 from ocubench.calibration.journal import Journal
 from ocubench.calibration.photometers.virtual import Virtual
 from ocubench.errors import OcubenchError
@@ -69,6 +70,18 @@ def test_a_ring_that_runs_hot_is_calibrated_as_it_flickers(unit, store):
     board = instrument.bench.board
     board.unit = replace(board.unit, droop=(0.07, *board.unit.droop[1:]))
     assert abs(compensation_errors_log(instrument, calibrate(instrument, store), LEVELS)).max() < 0.01
+
+
+def test_a_six_bit_panel_is_released_only_if_the_host_dithers_for_it(unit, store):
+    instrument = unit("unit=7&panel=6bit")
+    with pytest.raises(OcubenchError, match=r"only 6 bits.*--six-bit"):
+        calibrate(instrument, store)
+    made = calibrate(instrument, store, six_bit=True)
+    outcome = daily_check(instrument, store)
+    assert (outcome.passed, outcome.note) == (True, None)
+    faint, strong = (letter_errors_percent(instrument, made, [2.6, 95], some) for some in (LETTERS[:2], LETTERS[2:]))
+    assert abs(faint).max() < 3
+    assert abs(strong).max() < 3.5  # On such a panel the peak of an 80% letter just misses the 3% target.
 
 
 def test_nothing_is_fitted_to_the_verification():

@@ -99,16 +99,17 @@ def restore(instrument: Instrument, store: Store, say: Say = lambda text: None) 
 def _compare(
     instrument: Instrument, calibration: Calibration, say: Say, on_doubt: Callable[[], None] = lambda: None
 ) -> Outcome:
+    six_bit = calibration.display.six_bit
     try:
-        drifts = monitor.drifts(lux := monitor.survey(instrument), calibration.monitor_lux)
+        drifts = monitor.drifts(lux := monitor.survey(instrument, six_bit), calibration.monitor_lux)
         if monitor.beyond_tolerance(drifts):
             on_doubt()
             # The reference was taken warm, so a cold unit may differ from it without having drifted.
             say("Outside tolerance at first sight. The check is repeated once the unit is warm.")
             Lamp(instrument).warm_up(say)
-            drifts = monitor.drifts(monitor.survey(instrument), calibration.monitor_lux)
+            drifts = monitor.drifts(monitor.survey(instrument, six_bit), calibration.monitor_lux)
     except monitor.PartFailed as failure:
         return Outcome("faulty", str(failure))
     if beyond := monitor.beyond_tolerance(drifts):
         return Outcome("drifted", f"Drift past tolerance: {beyond}.", tuple(drifts))
-    return Outcome("passed", None, tuple(drifts), monitor.DITHER_NOTE if monitor.dithers(lux) else None)
+    return Outcome("passed", None, tuple(drifts), monitor.DITHER_NOTE if monitor.dithers(lux) and not six_bit else None)

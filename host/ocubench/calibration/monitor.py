@@ -54,8 +54,11 @@ class Drift:
         return abs(self.percent) <= self.tolerance_percent
 
 
-def survey(instrument: Instrument) -> dict[str, float]:
-    """Lux from each source in turn, above the dark level. Raises PartFailed for a leak or a dead source."""
+def survey(instrument: Instrument, six_bit: bool) -> dict[str, float]:
+    """Lux from each source in turn, above the dark level.
+
+    Raises PartFailed for a leak, a dead source, or a panel of 6 bits unless the host dithers for one (`six_bit`).
+    """
     lamp = Lamp(instrument)
     try:
         instrument.with_reconnect(lambda: instrument.clear(Fault.STRAY_LIGHT))  # the lid may have been off
@@ -65,7 +68,7 @@ def survey(instrument: Instrument) -> dict[str, float]:
             raise PartFailed("light leak", f"the monitor sensor sees {dark_lux:.2g} lux in the dark. {LEAK_REMEDY}")
         lux = {name: lamp.sense_lux(light) - dark_lux for name, light in SOURCES.items()}
         # A 6-bit panel shows greys 128 and 131 alike, unless it dithers. Either way it shows 252 and 255 alike.
-        six_bits = dithers(lux) and lamp.sense_lux(grey(131)) - dark_lux < _LEAST_STEP * lux["grey"]
+        drops_bits = dithers(lux) and lamp.sense_lux(grey(131)) - dark_lux < _LEAST_STEP * lux["grey"]
     except Faulted as error:
         if error.fault == Fault.STRAY_LIGHT:
             raise PartFailed("light leak", f"the monitor sensor sees bright light in the dark. {LEAK_REMEDY}") from None
@@ -78,9 +81,11 @@ def survey(instrument: Instrument) -> dict[str, float]:
         raise PartFailed(
             " and ".join(dead), "dead; the monitor sensor sees no light from it. Check its cable, driver and fibre."
         )
-    if six_bits:
+    if drops_bits and not six_bit:
         raise PartFailed(
-            "display", "it shows only 6 bits of each colour, too few for faint letters. Fit an 8-bit panel."
+            "display",
+            "it shows only 6 bits of each colour, too few for faint letters. "
+            "Fit an 8-bit panel, or calibrate with --six-bit.",
         )
     return lux
 

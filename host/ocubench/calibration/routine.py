@@ -51,7 +51,7 @@ def calibrate(
     if journal.readings:
         prompts.say(f"Going on with the {len(journal.readings)} readings so far. --restart would drop them.")
     try:
-        drifts = _take_readings(instrument, photometer, prompts, journal, origin)
+        drifts = _take_readings(instrument, photometer, prompts, journal, origin, six_bit)
     except PartFailed as failure:
         raise _reject(instrument, store, journal, failure) from None
     except (OcubenchError, KeyboardInterrupt) as cause:
@@ -89,7 +89,7 @@ def walk(instrument: Instrument, prompts: Prompts) -> None:
     lamp, aim, steps = Lamp(instrument), None, stages.PROCEDURES["meter"].steps
     for step, stage in steps.values():
         if aim == "lengths" and stage.aim != "lengths":
-            _prepare(instrument, lamp, prompts)
+            _prepare(instrument, lamp, prompts, six_bit=True)  # The calibration that follows judges the panel.
         requests = [(METER_AIMS[stage.aim].light, METER_AIMS[stage.aim].how)] if stage.aim != aim else []
         aim = stage.aim
         for light, text in [*requests, (step.light, f"{label(step, list(steps))}: note it as {step.name}.")]:
@@ -102,14 +102,14 @@ def walk(instrument: Instrument, prompts: Prompts) -> None:
                 lamp.sense_lux(light)
 
 
-def _prepare(instrument: Instrument, lamp: Lamp, prompts: Prompts) -> dict[str, float]:
+def _prepare(instrument: Instrument, lamp: Lamp, prompts: Prompts, six_bit: bool) -> dict[str, float]:
     """The monitor sensor's survey of the warm unit. It is also made cold, so that a dead part is found at once."""
     check.warn(instrument, prompts)
     prompts.say("Self-test and warm-up")
-    monitor.survey(instrument)
+    monitor.survey(instrument, six_bit)
     if not lamp.warm_up(prompts.say):
         raise PartFailed("ring", "its light does not settle. Keep the room's temperature steady, and check the supply.")
-    return monitor.survey(instrument)
+    return monitor.survey(instrument, six_bit)
 
 
 def _made_from(luminances: Mapping[str, float | None], earlier: Sequence[Calibration]) -> Calibration | None:
@@ -126,13 +126,18 @@ def _changed(lux: Mapping[str, float], before: Mapping[str, float]) -> bool:
 
 
 def _take_readings(
-    instrument: Instrument, photometer: Photometer, prompts: Prompts, journal: Journal, origin: Calibration | None
+    instrument: Instrument,
+    photometer: Photometer,
+    prompts: Prompts,
+    journal: Journal,
+    origin: Calibration | None,
+    six_bit: bool,
 ) -> list[monitor.Drift]:
     lamp, procedure = Lamp(instrument), stages.PROCEDURES[journal.method]
     acquisition = Acquisition(lamp, photometer, prompts, journal, list(procedure.steps))
     for stage in procedure.geometry:
         acquisition.take(stage)
-    lux = _prepare(instrument, lamp, prompts)
+    lux = _prepare(instrument, lamp, prompts, six_bit)
     journal.dark_lux = lamp.sense_lux(DARK)
     if origin and (_changed(lux, origin.monitor_lux) or date.today() > origin.due):
         raise OcubenchError(
@@ -149,7 +154,7 @@ def _take_readings(
         acquisition.take(stage)
     if journal.method == "meter":  # a probe covers the eyepiece by itself
         prompts.confirm("That was the last reading. Shade the eyepiece for the monitor sensor's reference.")
-    drifts = monitor.drifts(monitor.survey(instrument), journal.survey_lux)
+    drifts = monitor.drifts(monitor.survey(instrument, six_bit), journal.survey_lux)
     if beyond := monitor.beyond_tolerance(drifts):
         raise PartFailed("monitor sensor", f"its reference does not repeat: {beyond}. Fix the sensor and its fibres.")
     return drifts
