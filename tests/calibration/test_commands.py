@@ -29,7 +29,8 @@ def lamps(monkeypatch):
 def test_calibrate_then_check_with_nobody_there(cli):
     made = cli("calibrate", *PORT, "--photometer", "virtual", "--binocular", "--json").json
     assert made["simulated"] and made["binocular"]
-    assert 0.01 < made["log_s_uncertainty"] < 0.022
+    # With a spot meter it is 0.017 to 0.020, by the noise of the readings. It allows for the ray-traced builds' spread.
+    assert 0.016 < made["log_s_uncertainty"] < 0.021
     certificate = pages(made["certificate"])
     assert all("SIMULATED" in page for page in certificate)
     assert made["due"] in certificate[0] and f"{made['log_s_uncertainty']:.3f} in log s" in certificate[0]

@@ -59,7 +59,7 @@ def test_wiping_the_unit_does_not_undo_a_failed_scatter_check(cli, released, uni
 def test_a_scatter_check_is_recorded_on_a_unit_that_holds_no_daily_check(cli, released, unit, store, home):
     (home / "virtual-units/7/last-check").unlink()
     cli(*SCATTER, "virtual://?unit=7&dust=1", status=1)
-    assert records.last_check(unit(), released.id).excess_scatter_s == pytest.approx(1, abs=0.12)
+    assert records.last_check(unit(), released.id).excess_scatter_s == pytest.approx(1, abs=0.1)
 
 
 @pytest.mark.parametrize(
@@ -121,5 +121,5 @@ def test_the_lamp_test_passes_a_cold_unit_within_a_second_and_ends_dark(released
     board = instrument.bench.board
     board.unit, began_s = board.unit.with_led("right_dim", 1.08), board.clock.now_s
     require_working_lamps(instrument, released, LEDS)
-    assert board.clock.now_s - began_s < 0.7
+    assert board.clock.now_s - began_s < 0.55
     assert (board.light, board.display.backlight_duty) == (None, 0)

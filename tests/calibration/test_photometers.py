@@ -190,7 +190,7 @@ def test_an_ls100_calibrates_a_unit_through_an_overload_and_line_noise(fake_ls10
     assert commands[:2] == ["MDS,04"] * 2 and set(commands[2:]) == {"MES"}
     assert read[0] > 50  # a dark first reading can end the link
     assert sum("overload" in said or "holds no reading" in said for said in prompts.said) == 2
-    assert abs(compensation_errors_log(instrument, made, (0.6, 2.2))).max() < 0.015
+    assert abs(compensation_errors_log(instrument, made, (0.6, 2.2))).max() < 0.01
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,7 @@ def test_a_flawed_probe_calibrates_a_unit_within_its_certificate(unit, store):
     instrument.bench.board.monitor.response = flawed_response(np.random.default_rng(61))
     made = calibrate(instrument, store, "probe")
     worst_log = abs(compensation_errors_log(instrument, made, (0.6, 1.2, 1.8, 2.2))).max()
+    # The target itself: both sensors are flawed here, and the probe rests on three more measured lengths than a meter.
     assert worst_log < min(0.02, budget.expanded(made.evidence.log_s_budget))
     shown = abs(letter_errors_percent(instrument, made, [2.6, 95], [("D", 3, 0.02), ("N", 18, 0.8)])).max(axis=0)
     assert shown[:3].max() < 3 and shown[-1] < budget.expanded(made.evidence.luminance_budget_percent)
@@ -45,7 +46,7 @@ def test_sums_of_lights_find_each_sensor_s_non_linearity(unit, exponent):
     board = instrument.bench.board
     ProbeModel(instrument.bench).move_to("eyepiece")
     board.probe.response, board.monitor.response = (lambda lux: lux**exponent), float
-    assert probe._exponents(Lamp(instrument)) == pytest.approx([exponent, 1], abs=0.003)
+    assert probe._exponents(Lamp(instrument)) == pytest.approx([exponent, 1], abs=0.001)
 
 
 @pytest.mark.parametrize(
@@ -91,10 +92,11 @@ def test_the_probe_is_moved_three_times(unit, store):
 @pytest.mark.parametrize("photometer", ["probe", "virtual"])
 def test_the_scatter_check_measures_dust(cli, released, home, photometer):
     asked = ("check", "--scatter", "--photometer", photometer, "--json", "--port")
+    # The bounds are half of the 0.2 s units that fail a check.
     assert cli(*asked, "virtual://?unit=7").json["added_s"] == pytest.approx(0, abs=0.1)
     dusty = cli(*asked, "virtual://?unit=7&dust=1", status=1)
-    assert dusty.json["added_s"] == pytest.approx(1, abs=0.12) and "Clean" in dusty.stderr
-    assert dusty.json["young_eye_error_log"] == pytest.approx(0.05, abs=0.007)
+    assert dusty.json["added_s"] == pytest.approx(1, abs=0.1) and "Clean" in dusty.stderr
+    assert dusty.json["young_eye_error_log"] == pytest.approx(0.0515, abs=0.005)
     assert not list(home.glob("calibrations/unfinished*"))
 
 
@@ -102,7 +104,9 @@ def test_dust_counts_as_straylight_until_the_unit_is_calibrated_with_it(released
     instrument = unit()
     board = instrument.bench.board
     board.unit = replace(board.unit, scatter=unit("unit=7&dust=1").bench.board.unit.scatter)
-    assert compensation_errors_log(instrument, released, [0.9])[0, 0] == pytest.approx(-0.058, abs=0.012)
+    assert compensation_errors_log(instrument, released, [0.9])[0, 0] == pytest.approx(
+        -0.058, abs=0.007
+    )  # the calibration's own error
 
 
 def test_a_certificate_of_the_first_release_keeps_all_its_readings(cli, home):

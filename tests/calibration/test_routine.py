@@ -49,27 +49,28 @@ def test_a_calibrated_unit_delivers_what_is_asked(unit, store, number):
     instrument = unit(f"unit={number}")
     meter = Handled(instrument)
     made = calibrate(instrument, store, meter)
-    assert len(meter.asked) <= 82
-    assert len(meter.aims) <= 14
+    assert len(meter.asked) <= len(METER.steps) + 1  # Noise may have one reading repeated.
+    assert len(meter.aims) == 14
     assert instrument.bench.board.light is None
     assert clearance.cleared(instrument, store) == made
     worst_log = abs(compensation_errors_log(instrument, made, LEVELS)).max()
-    assert worst_log < min(0.015, budget.expanded(made.evidence.log_s_budget))
+    # Half the target of 0.02. Of 50 units, the median is 0.006 off and the worst 0.013.
+    assert worst_log < min(0.01, budget.expanded(made.evidence.log_s_budget))
     assert abs(letter_errors_percent(instrument, made, [2.6, 95], LETTERS)).max() < 3
-    assert abs(compensation_errors_log(instrument, AS_DRAWN, LEVELS)).max() > 0.03
+    assert abs(compensation_errors_log(instrument, AS_DRAWN, LEVELS)).max() > 0.05
 
 
 def test_the_reference_unit_is_exact(unit):
     instrument = unit("")
-    assert abs(compensation_errors_log(instrument, AS_DRAWN, LEVELS)).max() < 0.001
-    assert abs(letter_errors_percent(instrument, AS_DRAWN, [95], LETTERS[1:])[:, :2]).max() < 1.5
+    assert abs(compensation_errors_log(instrument, AS_DRAWN, LEVELS)).max() < 0.0005
+    assert abs(letter_errors_percent(instrument, AS_DRAWN, [95], LETTERS[1:])[:, :2]).max() < 1.5  # palette steps
 
 
 def test_a_ring_that_runs_hot_is_calibrated_as_it_flickers(unit, store):
     instrument = unit()
     board = instrument.bench.board
     board.unit = replace(board.unit, droop=(0.07, *board.unit.droop[1:]))
-    assert abs(compensation_errors_log(instrument, calibrate(instrument, store), LEVELS)).max() < 0.01
+    assert abs(compensation_errors_log(instrument, calibrate(instrument, store), LEVELS)).max() < 0.007
 
 
 def test_a_six_bit_panel_is_released_only_if_the_host_dithers_for_it(unit, store):
@@ -177,7 +178,7 @@ def test_slips_are_named_and_only_they_are_read_again(unit, store):
     meter = Handled(instrument, lambda name, asked, value: value * (slips.get(name, 1) if asked == 1 else 1))
     made = calibrate(instrument, store, meter)
     assert {name for name in meter.asked if meter.asked.count(name) > 1} == {*slips, "ring_outer_1"}
-    assert abs(compensation_errors_log(instrument, made, LEVELS)).max() < 0.01
+    assert abs(compensation_errors_log(instrument, made, LEVELS)).max() < 0.006
     for words in ("should agree", "A typo", "off the curve", "monitor sensor disagree", "against a tolerance"):
         assert any(words in complaint for complaint in meter.complaints), words
 
@@ -285,8 +286,9 @@ def test_the_light_is_held_past_its_deadline_but_not_for_ever(unit, monkeypatch,
 def test_through_its_stop_any_spot_meter_calibrates_truly(unit, store, pupil_mm):
     instrument = unit(f"unit=64&meter_pupil={pupil_mm}")
     made = calibrate(instrument, store)
-    assert abs(compensation_errors_log(instrument, made, LEVELS)).max() < 0.015
-    assert made.display.white_cd_m2[-1] == pytest.approx(instrument.bench.board.unit.white_cd_m2, rel=0.03)
+    assert abs(compensation_errors_log(instrument, made, LEVELS)).max() < 0.01
+    # The meter's own scale is up to 2% off, and its stop's share rests on two readings.
+    assert made.display.white_cd_m2[-1] == pytest.approx(instrument.bench.board.unit.white_cd_m2, rel=0.025)
 
 
 @pytest.mark.parametrize(("uses_stop", "low", "high"), [(True, -0.003, 0.003), (False, 0.1, 0.4)])

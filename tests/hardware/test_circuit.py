@@ -123,7 +123,8 @@ def test_parts_with_one_part_number_are_alike():
 def test_the_parts_list_has_every_part_once_and_meets_the_budget():
     lines = parts_list(CIRCUIT)
     assert sorted(ref for line in lines for ref in line.references.split()) == sorted(each.ref for each in CIRCUIT)
-    assert sum(line.usd for line in lines) < 460
+    # USD 425 for the unit and 23 for its probe. Raise this only on purpose.
+    assert sum(line.usd for line in lines) < 450
 
 
 @given(st.integers(1, 999), st.integers(0, 9), st.sampled_from([("R", 1), ("k", 1e3), ("n", 1e-9), ("µ", 1e-6)]))

@@ -25,10 +25,11 @@ def test_aulcsf_is_recovered():
         csf_errors(area, seed, "adaptive", trials=25, repeats=3) for seed, area in enumerate(np.linspace(1, 1.9, 8))
     ]
     bias, chain, estimator = bias_and_rmses(pairs)
-    assert abs(bias) < 0.05 and chain < 2 * estimator
+    assert abs(bias) < 0.045 and chain < 2 * estimator  # likewise
 
 
 def log_s_is_right(query=""):
+    """Here and below, a bound on one run is two to three times its typical error, and is fitted to no seed."""
     result = measured(f"log_s=1.2&seed=1&reaction_ms=200&{query}", "straylight", seed=1, trials=50).result
     return result.reliable and abs(result.log_s - 1.2) < 0.1
 
@@ -95,12 +96,12 @@ def test_a_dim_display_costs_what_it_did_in_the_paper():
 def test_glare_loss_is_explained_by_straylight_unless_there_is_more():
     plain, worse = (glare(1.0, 3, extra_loss, task="letters") for extra_loss in (0.0, 0.3))
     assert plain.reliable and plain.result.predicted_loss == pytest.approx(0.37, abs=0.08)
-    assert plain.result.measured_loss == pytest.approx(plain.result.predicted_loss, abs=0.15)
+    assert plain.result.measured_loss == pytest.approx(plain.result.predicted_loss, abs=0.15)  # two runs
     assert (
         worse.result.unexplained_loss_interval[0] > 0 and "more than the eye's optics explain" in worse.result.sentence
     )
     ring_on, ring_off = sorted(plain.runs[1:], key=lambda run: not run.header.settings["glare"])
-    assert ring_off.header.luminance_cd_m2 == pytest.approx(3 * 10**plain.result.predicted_loss, rel=0.02)
+    assert ring_off.header.luminance_cd_m2 == pytest.approx(3 * 10**plain.result.predicted_loss, rel=0.01)
     first, second = sorted((ring_on, ring_off), key=lambda run: run.started_at)
     assert first.ended_at >= second.ended_at  # one run is wrapped around the other
 

@@ -54,6 +54,7 @@ def on_a_monitor(scene):
 
 
 def check_read_back(seen, task, direction, frequency, contrast):
+    """3% is the promise. The worst cases come near it, with the reader's own error."""
     (place,) = reading.read(*seen).places
     assert place.mark.name == f"{'ring' if task == 'rings' else 'stripes'} {direction}"
     assert place.mark.frequency == pytest.approx(frequency, rel=0.03)
@@ -75,7 +76,7 @@ def test_and_what_a_monitor_shows(shown, frequency):
 @given(shown, frequencies, contrasts, st.sampled_from(PANELS))
 def test_faint_ones_keep_their_contrast_on_any_panel(shown, frequency, contrast, panel):
     faint, strong = (painter().paint(direction_scene(*shown, frequency, c), SIZE_PX[1]).rgba for c in (contrast, 0.5))
-    assert read_back(Monitor(panel=panel), faint, strong, 0.5, Monitor()) == pytest.approx(contrast, rel=0.03)
+    assert read_back(Monitor(panel=panel), faint, strong, 0.5, Monitor()) == pytest.approx(contrast, rel=0.02)
 
 
 def contrast_image(seen):

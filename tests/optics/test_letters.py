@@ -74,12 +74,13 @@ def test_contrast_read_back_from_the_display(unit, name, frequency, contrast, lu
     ideal = np.kron(ideal / peak, np.ones((zoom, zoom)))
     shown = cd_m2[composed.row.top_px :, image.left_px :][: ideal.shape[0], : ideal.shape[1]] / cd_m2[0, 0] - 1
     strength = (shown * ideal).sum() / (ideal**2).sum()
-    assert cd_m2[0, 0] == pytest.approx(luminance_cd_m2, rel=0.01)
-    assert strength == pytest.approx(contrast, rel=0.03 if contrast >= 0.01 else 0.1)
-    assert strength == pytest.approx(image.contrast, rel=0.02)
+    assert cd_m2[0, 0] == pytest.approx(luminance_cd_m2, rel=0.01)  # the nearest grey
+    # The palette may trade 1.5% of strength for a truer peak. Below 1% a letter has only a few steps.
+    assert strength == pytest.approx(contrast, rel=0.02 if contrast >= 0.01 else 0.05)
+    assert strength == pytest.approx(image.contrast, rel=0.015)
     assert abs(shown.mean()) < max(0.01 * contrast, 0.0002)  # a tenth of the faintest letter
     if contrast >= 0.05 and frequency < 8:  # enough steps and pixels for one of them to sit on the peak
-        assert abs(shown).max() == pytest.approx(contrast, rel=0.03)
+        assert abs(shown).max() == pytest.approx(contrast, rel=0.02)
 
 
 @pytest.mark.parametrize("contrast", [0.003, 0.01, 0.04, 0.3])
@@ -92,7 +93,7 @@ def test_contrast_survives_a_six_bit_display(unit, panel, six_bit, frequency, co
     letter_rows = slice(composed.row.top_px, composed.row.bar_top_px)
     faint, strong = (picture.transpose(1, 2, 0)[letter_rows] for picture in (faint, strong))
     found = read_back(Monitor(panel=panel), faint, strong, 0.5, Monitor())
-    assert found == pytest.approx(contrast, rel=0.03 if contrast >= 0.01 else 0.1)
+    assert found == pytest.approx(contrast, rel=0.03 if contrast >= 0.01 else 0.05)  # 3% is promised from 1% up
 
 
 @pytest.mark.parametrize("frequency", csf.FREQUENCIES[::3])

@@ -19,7 +19,7 @@ def test_the_surround_damps_the_veil_s_flicker_beside_the_half_fields_and_leaves
         across_deg, down_deg = board.unit.pixel_deg()
         off_axis_deg = np.hypot((np.arange(1024) - 511.5) * across_deg, (np.arange(600)[:, None] - 299.5) * down_deg)
         veil_cd_m2 = board.light.mean_cd_m2[0] * 10**1.2 * scatter.veil_share(board.unit.ring_deg, 2.0)
-    assert cd_m2[off_axis_deg < 1.69].max() < 0.15
+    assert cd_m2[off_axis_deg < 1.69].max() < 0.11  # the panel's black
     assert np.unique(cd_m2[off_axis_deg > 1.8]) == pytest.approx([surround.luminance_cd_m2], rel=0.001)
     assert veil_cd_m2 / (veil_cd_m2 + surround.luminance_cd_m2) < 0.07  # on a dark surround it is 1
 

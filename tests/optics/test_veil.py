@@ -15,4 +15,4 @@ def test_the_known_figures():
 
 @pytest.mark.parametrize("off_axis_deg", [0, 1, 2.85])
 def test_the_formula_agrees_with_a_sum_over_the_sphere(off_axis_deg):
-    assert veil_cd_m2_per_s(RING, off_axis_deg) == pytest.approx(veil_share((5, 10), off_axis_deg), rel=0.002)
+    assert veil_cd_m2_per_s(RING, off_axis_deg) == pytest.approx(veil_share((5, 10), off_axis_deg), rel=0.0005)

@@ -1,3 +1,5 @@
+"""A bound on a sampled share or mean is about three standard errors, so that it suits any seed."""
+
 import numpy as np
 import pytest
 

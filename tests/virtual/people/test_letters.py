@@ -1,3 +1,5 @@
+"""A bound on a sampled share or mean is about three standard errors, so that it suits any seed."""
+
 from types import SimpleNamespace
 
 import numpy as np
