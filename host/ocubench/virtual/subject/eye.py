@@ -13,6 +13,7 @@ from ocubench.virtual.subject import reading, scatter
 from ocubench.virtual.subject.hands import Hands
 
 Seen = tuple[float, float] | list[reading.Place]  # the two flicker depths in s units, or the places of a view
+_MOST_LOOKS = 1000  # so that a console that runs all day does not keep growing
 _healthy_curve = lru_cache(maxsize=64)(letters.healthy_curve)
 
 
@@ -97,12 +98,16 @@ class Eye:
             self._speak(view.places, self.reader.read(marks, self._rng))
 
     def _press(self, seen: Seen, side: str) -> None:
-        self.looks.append(Look(seen, side, self._board.clock.now_s))
+        self._remember(seen, side)
         self._hands.press(side)
 
     def _speak(self, seen: Seen, words: letters.Response) -> None:
-        self.looks.append(Look(seen, words, self._board.clock.now_s))
+        self._remember(seen, words)
         self.spoken = words
+
+    def _remember(self, seen: Seen, response: letters.Response) -> None:
+        self.looks.append(Look(seen, response, self._board.clock.now_s))
+        del self.looks[:-_MOST_LOOKS]
 
     def _on_the_retina(self, place: reading.Place, background_cd_m2: float) -> reading.Mark:
         """The mark with the contrast that would be just as visible at 95 cd/m² without glare."""
