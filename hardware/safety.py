@@ -13,7 +13,7 @@ LIMIT_MW_CM2_SR = 2.0
 LM_PER_RADIANT_W = 280.0
 GAIN_TOLERANCE = 1.3
 
-# A low estimate of what the backlight draws in health, which again overstates the fault.
+# A low estimate of what a sound backlight draws, which again overstates the fault.
 BACKLIGHT_W = 2.0
 
 

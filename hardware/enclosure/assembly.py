@@ -90,7 +90,7 @@ def steps() -> dict[str, Step]:
 
 
 def unit() -> list[Part]:
-    """As a subject meets it."""
+    """The parts of the unit itself, without the probe and the scatter tube."""
     return [piece for step in list(steps().values())[:-2] for piece in step.pieces]
 
 

@@ -22,7 +22,7 @@ TRIAL_LENS_MM = 38.0
 
 _LENS = (LENS_MM - 1, LENS_MM + 1.2)
 _RING_MM = 2.0
-_EDGE_MM = 0.1  # one fine layer
+_EDGE_MM = 0.1  # one thin layer of the print
 _BOLT_SEATS = around(43, FLANGE_FACE_MM + 3, (45, 135, 225, 315))
 
 
@@ -52,7 +52,7 @@ def lens() -> Part:
 
 
 def lens_ring() -> Part:
-    """Its narrow end is the stop. Its bore widens towards the lens, which keeps the bore in shadow."""
+    """Its narrow end is the aperture stop. Its bore widens towards the lens, which keeps the bore in shadow."""
     clear, outside, (near, far) = (
         LENS_CLEAR_RADIUS_MM,
         LENS_DIAMETER_MM / 2 + PLAY_MM / 4,

@@ -19,7 +19,7 @@ _CORE_MM = 2.4
 
 @dataclass(frozen=True)
 class Fastener:
-    """`seat` is under the head. With a `grip_mm` it has a nut that far from there, and without one it cuts a thread."""
+    """`seat` is the point under the head. A bolt has its nut `grip_mm` from there; a screw cuts its own thread."""
 
     kind: str
     length_mm: float

@@ -167,7 +167,7 @@ def cleats() -> list[Part]:
     across, top = (TUBE_WIDTH / 2 - CLEAT, TUBE_WIDTH / 2), _STANDING[1]
     for along in ((near, near + CLEAT), (far - CLEAT, far)):
         found.append(("door cleat", block(across, along, (SHELF_TOP - SHEET - CLEAT, top))))
-    # Only a face for the tape, and thin enough for the right fibre to pass.
+    # It only gives the foam tape a face to seal on, and is thin enough for the right fibre to pass.
     found.append(("door lintel", block((TUBE_WIDTH / 2 - 4, TUBE_WIDTH / 2), _PEDESTAL, (top - CLEAT, top))))
     return [Part(name, "wood", solid) for name, solid in found]
 

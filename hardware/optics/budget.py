@@ -31,7 +31,7 @@ DIM_TRANSMITTANCE = FILTER_CELL_TRANSMITTANCE * 10**-DIM_FILTER_DENSITY
 RING_LEDS = 12
 
 FIELD_PATH = LENS_TRANSMITTANCE * SPLITTER_REFLECTANCE
-# What shows where an opal window is missing, against the window itself.
+# The luminance of the wall that a missing opal window would bare, over the window's own.
 WALL_TO_WINDOW = PAINT_REFLECTANCE / OPAL_TRANSMITTANCE
 
 
