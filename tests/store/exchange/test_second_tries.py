@@ -121,6 +121,14 @@ def test_a_wrong_option_is_put_right_here_and_at_the_centre(cli, first, second, 
         assert held(cli, label, "log_s", "excluded", store=store) == [(value, 1.2, True), (value, 1.3, False)]
 
 
+def test_a_second_try_keeps_what_was_typed_for_the_visit(cli):
+    rows = "subject,eye,Tag,log_s", "P1,OD,2021-03-04,1.2", "P2,OD,2021-03-04,1.3"
+    take(cli, *rows)
+    cli("correct", min(held(cli, "log_s", "id"))[1], "--lens", "implant", "--reason", "from the notes")
+    take(cli, *rows, options=("--column", "Tag=date"))
+    assert held(cli, "local_date", "lens") == [("2021-03-04", "implant"), ("2021-03-04", None)]
+
+
 def test_other_columns_or_rows_of_a_file_are_no_second_try(cli):
     rows = "site,subject,A,B", "x,P1,1.2,1.2", "y,P1,1.2,1.2"
     for site, prefix in (("x", ""), ("y", "Y-")):

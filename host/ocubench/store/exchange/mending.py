@@ -9,6 +9,7 @@ from itertools import chain
 
 from ocubench.model import values
 from ocubench.model.event import READING, Event, latest
+from ocubench.model.facts import FACTS
 from ocubench.model.names import EYE_NAMES, counted
 from ocubench.model.run import SOURCE_ROW, StoredRun
 from ocubench.model.values import agree, to_json
@@ -211,6 +212,9 @@ def _answers(connection: sqlite3.Connection, reading: _Reading) -> list[str]:
 def _replace(connection: sqlite3.Connection, old: _Reading, kept: list[_Reading]) -> None:
     for new in kept:
         events.add(connection, new.run.id, _inherited(old, new))
+        if new.origin.person == old.origin.person:  # An age, lens or diagnosis that was typed for the visit.
+            stated = events.of(connection, [old.origin.segment])[old.origin.segment]
+            events.add(connection, new.origin.segment, [each for each in stated if each.field in FACTS])
         if _same_row(new, old) and _contradictions(new, old):  # So that a store which has the old reading knows it.
             update = f"UPDATE runs SET settings = json_set(settings, '$.{SOURCE_ROW}', ?) WHERE id = ?"
             connection.execute(update, (old.origin.source_row, new.run.id))

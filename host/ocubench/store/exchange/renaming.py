@@ -30,6 +30,7 @@ _IDS = {
 class Provenance(NamedTuple):
     """Whose a run is, and where it came from."""
 
+    segment: str
     key: str
     person: str
     id_as_read: str  # The subject's, before the run was moved.
@@ -40,7 +41,7 @@ class Provenance(NamedTuple):
 def provenances(connection: sqlite3.Connection) -> dict[str, Provenance]:
     """By run ID."""
     found = connection.execute(
-        f"""SELECT runs.id, key, person, coalesce(
+        f"""SELECT runs.id, segment, key, person, coalesce(
             (SELECT json_extract(old, '$') FROM events WHERE owner = runs.id AND field = 'subject' ORDER BY at), label
         ), json_extract(settings, '$.{OTHER_INSTRUMENT}') NOT NULL, json_extract(settings, '$.{SOURCE_ROW}')
         FROM runs JOIN segments ON segment = segments.id JOIN subjects ON subject = key"""
