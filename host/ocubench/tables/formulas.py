@@ -1,7 +1,6 @@
 """Keeps text from running as a formula in a spreadsheet, with an apostrophe that reading removes again."""
 
 import re
-from functools import lru_cache
 
 MISSING = "NA"  # What R writes in an empty cell.
 
@@ -11,9 +10,8 @@ _UNGUARDED = re.compile(f"(^|;)(?={_RISK})|^(?='*{MISSING}$)")
 _GUARDED = re.compile(f"(^|;)'(?={_RISK})|^'(?='*{MISSING}$)")
 
 
-@lru_cache(maxsize=256)
 def guard(text: str) -> str:
-    return _UNGUARDED.sub(r"\1'", text)
+    return _UNGUARDED.sub(r"\1'", text) if ";" in text or _UNGUARDED.match(text) else text
 
 
 def unguard(text: str) -> str:

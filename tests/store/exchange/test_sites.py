@@ -100,6 +100,7 @@ class Sites(RuleBasedStateMachine):
             self.note(site, "added", subject)
             store.plan_visit(subject, False, {})
             store.set_subject(subject, age_years=60, lens_left="natural")
+            self.clock.shift(timedelta(minutes=1))  # Or they would count as stated after the first run.
         for _ in range(runs):
             run = store.run(store.begin_run(header(subject)))
             assert run.lens == store.subject(subject).lens_left and 60 <= run.age_years < 61

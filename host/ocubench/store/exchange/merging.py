@@ -22,10 +22,18 @@ from ocubench.store.rows import events, people, projection, runs, segments
 from ocubench.store.rows.events import AMONG
 from ocubench.tables.layout import some_of
 
+_BATCH = 1000  # Of the segments that are held in memory at once.
 _PLACES = (
     "SELECT runs.id, n, segment, subject, day, EXISTS (SELECT 1 FROM events WHERE owner = runs.id AND field = ?)"
     " FROM runs JOIN segments ON segment = segments.id"
 )
+
+# All that a merge could change of a run or a segment, after its ID.
+_EVENTS = "(SELECT group_concat(at || field || new) FROM events WHERE owner = id)"
+_WHOLE_SEGMENTS = f"SELECT {segments.COLUMNS}, {_EVENTS} FROM segments"
+_WHOLE_RUNS = f"""SELECT {runs.COLUMNS}, subject, facts, {_EVENTS},
+    (SELECT group_concat(stimulus || response) FROM trials WHERE run = n),
+    (SELECT result_checksum FROM measurements WHERE measurements.id = measurement) FROM placed_runs"""
 
 
 @dataclass
@@ -122,13 +130,15 @@ class _Merge:
             for side in (ours, theirs)
         )
         self.erased = erased_ids(ours) | erased_ids(theirs)
-        self.segment_ids: dict[str, str] = {}  # From theirs. They differ only where one was edited or reused.
+        self.segment_ids: dict[str, str] = {}  # For those of theirs that were edited or reused.
         self.touched: set[str] = set()  # Keys of those whose state must be worked out again.
 
     def run(self, typed_ids: bool) -> MergeReport:
         if damaged := next((run_id for run_id in self.their_runs if not values.RUN_ID.fullmatch(run_id)), None):
             raise OcubenchError(f"The file has a run with the damaged ID {damaged[:40]!r}. Get a new copy.")
-        differing = [run_id for run_id in self.their_runs if run_id in self.our_runs and self._may_update(run_id)]
+        in_both = [run_id for run_id in self.their_runs if run_id in self.our_runs]
+        self.report.unchanged = len(identical := self._identical(_WHOLE_RUNS, in_both))
+        differing = [run_id for run_id in in_both if run_id not in identical and self._may_update(run_id)]
         unwanted = self._erased_by_their_runs()
         self.matching.match_ids(self._whole_people(self.erased & self.matching.labels.keys()) | unwanted)
         erased_keys = self._whole_people(self.erased & self.matching.labels.keys())
@@ -164,6 +174,12 @@ class _Merge:
             added = added - kept - mended.dropped.keys()
         report.added, report.undated = len(added), sum(self.their_runs[run_id].day is None for run_id in added)
 
+    def _identical(self, select: str, ids: Collection[str]) -> set[str]:
+        """Most of a source that is merged again is as it was, which its rows show without being decoded."""
+        query = f"{select} WHERE id {AMONG}", [to_json(list(ids))]
+        ours = {hash(str(row)) for row in self.ours.execute(*query)}
+        return {row[0] for row in self.theirs.execute(*query) if hash(str(row)) in ours}
+
     def _may_update(self, run_id: str) -> bool:
         """Whether their copy of a run is compatible with ours, and differs from it."""
         ours, theirs = (runs.by_id(side, run_id, with_trials=True) for side in (self.ours, self.theirs))
@@ -179,9 +195,6 @@ class _Merge:
             self.report.conflicts.append(f"{about}: {found}")
         elif twice := comparing.corrected_twice(ours, self._prefixed(theirs)):
             self.report.corrected_twice.append(f"{about}: {', '.join(twice)}")
-        if not found and ours == theirs and not ours.amendments:
-            self.report.unchanged += 1
-            return False
         return not found
 
     def _prefixed(self, run: StoredRun) -> StoredRun:
@@ -232,15 +245,15 @@ class _Merge:
 
     def _copy_segments(self, left_out: set[str]) -> None:
         joined = self.matching.identities()
-        known = {each.id: each for each in segments.where(self.ours, "true")}
-        for segment in segments.where(self.theirs, "true"):
-            if segment.subject in left_out:
-                continue
-            their_id, twin = segment.id, known.get(segment.id)
-            if twin and not _could_be_one(joined, twin, segment):
-                segment = replace(segment, id=values.derived_id("v", their_id, segment.subject, segment.day))
-            self.segment_ids[their_id] = segment.id
-            if segment != twin:
+        ids = [each for each, key in self.theirs.execute("SELECT id, subject FROM segments") if key not in left_out]
+        ids = sorted(set(ids) - self._identical(_WHOLE_SEGMENTS, ids))
+        for start in range(0, len(ids), _BATCH):
+            batch = f"id {AMONG}", to_json(ids[start : start + _BATCH])
+            known = {each.id: each for each in segments.where(self.ours, *batch)}
+            for segment in segments.where(self.theirs, *batch):
+                if segment.id in known and not _could_be_one(joined, known[segment.id], segment):
+                    self.segment_ids[segment.id] = values.derived_id("v", segment.id, segment.subject, segment.day)
+                    segment = replace(segment, id=self.segment_ids[segment.id])
                 self._note_news(segment.subject, segments.add(self.ours, segment))
                 self.touched.add(segment.subject)
 
@@ -282,7 +295,7 @@ class _Merge:
     def _copy_runs(self, places: dict[str, _Place]) -> None:
         """Row for row. Nothing is decoded on the way, so it is quick."""
         (offset,) = self.ours.execute("SELECT coalesce(max(n), 0) FROM runs").fetchone()
-        self.theirs.create_function("our_segment", 1, self.segment_ids.__getitem__)
+        self.theirs.create_function("our_segment", 1, lambda theirs: self.segment_ids.get(theirs, theirs))
         cells = runs.COLUMNS.replace("segment", "our_segment(segment)")
         trial, numbers = f"run + {offset}, {runs.TRIAL_COLUMNS}", [to_json([at.number for at in places.values()])]
         self._copy(runs.INSERT, f"n + {offset}, {cells} FROM runs WHERE n {AMONG}", numbers)
