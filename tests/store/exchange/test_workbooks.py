@@ -1,5 +1,6 @@
 """Workbooks as clinics keep them: nothing is made up, and nothing is dropped without a word."""
 
+import csv
 import gzip
 import subprocess
 import sys
@@ -114,6 +115,9 @@ def test_an_undated_result_stays_undated_until_a_second_try_mends_it(cli):
     spoilt = next(run["id"] for run in cli("runs", "--json").json if run["log_s"] == 1.6)
     cli("exclude", spoilt, "--reason", "dilated")
     cli("import", cli("export", "early.csv") and "early.csv", "--store", "centre")
+    assert cli("runs", "--store", "centre", "--json").json == cli("runs", "--json").json
+    with open("early.csv", encoding="utf-8-sig") as exported:
+        assert {row["started_at"] for row in csv.DictReader(exported)} == {""}
     assert cli("import", file, *LOG, *dated, "--json").json["updated"] == 3
     assert cli("import", file, *LOG, "--json").json["unchanged"] == 3
     found = [(run["local_date"], run["excluded"]) for run in cli("runs", "--json").json]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from ocubench.definitions import definition_of, registered, run_test, run_tests
 from ocubench.definitions.base import ResultColumns
 from ocubench.model.result import Result
-from ocubench.model.run import StoredRun
+from ocubench.model.run import UNDATED, StoredRun
 from ocubench.model.values import Json, agree
 
 
@@ -50,6 +50,8 @@ class Columns:
     def run_cells(self, run: StoredRun) -> tuple[Json, ...]:
         """A usable result of a test of several runs stands in the row of its main run."""
         cells = {**run.as_dict(), "run_id": run.id}
+        if UNDATED in run.header.settings:
+            cells["started_at"] = None
         if run.result:
             cells.update(self.result_cells(run.header.test, run.result))
         parent = run.parent
@@ -84,6 +86,8 @@ class Columns:
         rest = {name: value for name, value in issued.items() if not _in_columns(run.result, name, value, columns)}
         amendments = [each.as_dict() for each in run.amendments]
         found: dict[str, Json] = {"settings": run.header.settings, "result": rest, "amendments": amendments}
+        if UNDATED in run.header.settings:
+            found["imported_at"] = run.started_at
         if run.result:
             found["issued"] = [round(figure, 4) for figure in issued_figures(run.result)]
         if parent := run.parent:

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from ocubench.definitions import RunTest, definition_of
 from ocubench.errors import UsageError, one_of
@@ -37,6 +38,7 @@ class Details:
     origin: Origin | None = None  # Since format 3.
     warnings: Sequence[Event] = ()  # Of format 2: epilepsy and withdrawal.
     issued: tuple[Json, ...] = ()  # A copy of the columns that `columns.issued_figures` names. Not in format 1.
+    imported_at: str | None = None  # What an undated run has for its start. Since format 3.
 
 
 def details_of(row: Row) -> Details:
@@ -52,7 +54,9 @@ def details_of(row: Row) -> Details:
         origin = Origin.model_validate(found["origin"]) if "origin" in found else None
         parent = _parent(**found["measurement"]) if "measurement" in found else None
         issued = tuple(map(float, found.get("issued", ())))
-        return Details(dict(found["settings"]), dict(found["result"]), amendments, parent, origin, warnings, issued)
+        imported_at = values.timestamp(datetime.fromisoformat(found["imported_at"])) if "imported_at" in found else None
+        settings, result = dict(found["settings"]), dict(found["result"])
+        return Details(settings, result, amendments, parent, origin, warnings, issued, imported_at)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise UsageError(_DAMAGED) from error
 

@@ -82,7 +82,8 @@ def parse_run(
     exclusion = values.optional_text(row.optional_text("exclusion"), "exclusion")
     finished = row.optional_choice("status", _FINISHED) is not False
     result = exported_rows.result_of(row, definition, details) if exported and finished else None
-    started_at, offset_min = _start(row, started, exported and OTHER_INSTRUMENT not in header.settings) or (now, None)
+    start = _start(row, started, exported and OTHER_INSTRUMENT not in header.settings)
+    started_at, offset_min = start or (details.imported_at or now, None)
     if UNDATED in header.settings:
         offset_min = None
     run = StoredRun(
