@@ -72,11 +72,12 @@ def _runs_of(protocol, subject, arm, rng):
                 continue
             run = _measured(request.test, grade + int(rng.integers(-1, 2)), int(rng.integers(REPEATS)))
             labels = {"subject": subject, "eye": request.eye, "condition": visit.name, "unit_id": "e6600001"}
+            options = {name: value for name, value in request.options.items() if not hasattr(run.header, name)}
             started_at = values.timestamp(moment + timedelta(minutes=5 * step))
             yield replace(
                 run,
                 id=values.new_run_id(False),
-                header=replace(run.header, settings=request.labels, **labels),
+                header=replace(run.header, settings=options | request.labels, **labels),
                 started_at=started_at,
                 ended_at=started_at,
                 age_years=round(age_years + days / 365.25, 1),

@@ -80,7 +80,7 @@ def test_a_masked_trial_at_two_sites(cli, clock):
         "site": "A",
         "protocol": protocols["B"].hash,
         "order": 1,
-        "windows": {x.name: {"days": list(x.window_days), "after": x.after} for x in protocols["A"].visits[1:]},
+        "content": protocols["B"].content,
     }
     for site in protocols:
         cli("import", site, "--subject-prefix", f"{site}-")

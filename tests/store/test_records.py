@@ -10,6 +10,7 @@ from ocubench.model.run import Parent, TrialRecord
 from ocubench.model.values import subject_id
 from ocubench.store import Store
 from ocubench.store.frames import runs_frame, trials_frame
+from tests.made_up import glare_test, store_of
 from tests.store.study import fill, header, measured, record
 
 TRIAL = TrialRecord(1, {"left": 10.0, "right": 0.0}, "left", 350.0, 5, 9)
@@ -172,3 +173,12 @@ def test_a_figure_that_is_not_finite_is_refused_and_never_stored_as_missing(stor
     (run,) = store.runs()
     assert not run.trials
     assert run.result is None
+
+
+def test_a_glare_test_is_excluded_and_taken_back_as_one():
+    with store_of(glare_test("007", 0.3, 1.2)) as store:
+        first, _, last = store.runs()
+        store.exclude_run(first.id, "dilated")
+        assert [run.exclusion for run in store.runs()] == ["dilated"] * 3
+        store.include_run(last.id, "another subject was")
+        assert not store.runs(excluded=True)

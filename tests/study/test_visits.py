@@ -1,6 +1,7 @@
 """Second attempts, amendments and renamings."""
 
 from datetime import timedelta
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -113,6 +114,16 @@ def test_a_visit_is_judged_by_what_it_was_asked(store, clock):
     assert len(begin(store, "month 1", amended).steps()) == 2
 
 
+def test_a_run_that_holds_no_protocol_is_judged_by_its_visits_plan(store):
+    for request in (step.request for step in begin(store, "preop").steps()):
+        study = {name: value for name, value in request.labels["study"].items() if name != "content"}
+        record(
+            store, eye=request.eye, condition="preop", settings={"start_log_c": 2.3, **request.labels, "study": study}
+        )
+    twice = {"s": FIELDS["measurements"]["s"] | {"repeats": 2}}
+    assert visits(store, Protocol(**FIELDS | {"measurements": twice}))[0].state == "done"
+
+
 def test_a_visit_that_is_done_is_asked_about_and_marked_on_another_day(store, clock):
     measure(begin(store, "preop"))
     measure(begin(store, "preop"))
@@ -126,17 +137,19 @@ def test_a_visit_that_is_done_is_asked_about_and_marked_on_another_day(store, cl
 
 
 @pytest.mark.parametrize(("day", "marks"), [(30, []), (22, ["outside its window"])])
-def test_a_window_holds_for_a_visit_that_was_put_right_or_exported(store, clock, cli, day, marks):
+def test_what_was_asked_holds_for_a_visit_that_was_put_right_or_exported(store, clock, cli, day, marks):
     measure(begin(store, "preop"))
     clock(day * DAY)
     measure(begin(store, "preop", anyway=True))
     store.correct_run(store.runs()[-1].id, "a slip", condition="month 1", whole_visit=True)
     earlier = FIELDS["visits"][1] | {"window_days": [20, 25]}
-    amended = Protocol(**FIELDS | {"visits": [FIELDS["visits"][0], earlier]})
+    twice = {"s": FIELDS["measurements"]["s"] | {"repeats": 2, "start_log_c": 2.5}}
+    amended = Protocol(**FIELDS | {"measurements": twice, "visits": [FIELDS["visits"][0], earlier]})
     cli("export", "site.csv")
     cli("import", "site.csv", "--store", "centre")
     with Store("centre") as centre:
-        assert [visits(each, amended)[1].off_protocol for each in (store, centre)] == [marks, marks]
+        for found in (visits(each, amended) for each in (store, centre)):
+            assert [(visit.state, visit.off_protocol) for visit in found] == [("done", []), ("done", marks)]
 
 
 def test_a_renamed_visit_is_noticed(store):
@@ -168,16 +181,24 @@ def test_a_renaming_is_noticed(store):
         assert words in everyone.renaming() if words else everyone.renaming() is None
 
 
-def test_the_roster_reads_again_only_those_who_changed(store, monkeypatch):
-    for subject in "abc":
-        measure(begin(store, "preop", subject=subject), [0])
-    everyone, read = roster.Roster(store, PROTOCOL), []
-    everyone.progress(False)
-    monkeypatch.setattr(roster, "subject_progress", lambda *given: read.append(given[2]) or subject_progress(*given))
-    measure(begin(store, "preop", subject="b"), [1])
-    store.erase_subject("c")
-    assert [(each.subject.id, each.visits[0].state) for each in everyone.progress(False)] == [
-        ("a", "incomplete"),
-        ("b", "done"),
-    ]
-    assert read == ["b"]
+def test_the_due_list_is_that_of_everyones_full_progress(store, clock):
+    third = {"name": "month 2", "measurements": ["s"], "window_days": [5, 12], "after": "month 1"}
+    first = Protocol(**FIELDS | {"late_for_days": 4, "visits": [*FIELDS["visits"], third]})
+    earlier = [FIELDS["visits"][0], FIELDS["visits"][1] | {"window_days": [20, 25]}, third]
+    amended = Protocol(**FIELDS | {"late_for_days": 4, "visits": earlier})
+    measure(begin(store, "preop", first, "stopped"), [0], stop_after=2)
+    for subject in ("late", "half", "whole", "excluded", "withdrawn"):
+        measure(begin(store, "preop", first, subject))
+    store.set_withdrawn("withdrawn", True, "moved away")
+    clock(29 * DAY)
+    for subject, steps in (("half", [0]), ("whole", [0, 1]), ("excluded", [0])):
+        measure(begin(store, "month 1", first, subject), steps)
+    store.exclude_run(store.runs()[-1].id, "dilated")
+    states = set()
+    for day, protocol in product((29, 30, 34, 35, 36, 39, 40, 45, 46), (first, amended)):
+        clock(day * DAY)
+        everyone = roster.Roster(store, protocol)
+        full = [(each.subject.id, visit) for each in everyone.progress(False) for visit in each.waiting()]
+        assert sorted(everyone.waiting(False), key=str) == sorted(full, key=str)
+        states |= {visit.state for _, visit in full}
+    assert states == {"due", "late", "incomplete"}

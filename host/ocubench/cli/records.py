@@ -133,7 +133,7 @@ def correct(
         say(text.doubt(each), stderr=True)
     if subject is not None and values.subject_id(subject) != run.header.subject:
         say(f"{subject} is now part of {run.header.subject}.", stderr=True)
-    _show(run, as_json)
+    print(json.dumps(run.as_dict()) if as_json else text.run_list([run]))
 
 
 @commands.command()
@@ -141,14 +141,16 @@ def exclude(
     run_id: RunId,
     reason: Reason,
     undo: Annotated[bool, typer.Option("--undo", help="Let an excluded run count again.")] = False,
+    alone: Annotated[bool, typer.Option("--alone", help="Only this run, not the rest of its glare test.")] = False,
     by: By = None,
     store: StorePath = None,
     as_json: AsJson = False,
 ) -> None:
     """Leave a run out of analyses. It stays in the store, marked."""
     with Store(store, create=False) as results:
-        run = results.include_run(run_id, reason, by) if undo else results.exclude_run(run_id, reason, by)
-    _show(run, as_json)
+        run = (results.include_run if undo else results.exclude_run)(run_id, reason, by, alone)
+        parts = results.runs(measurement=run.parent.id, with_trials=False) if run.parent else [run]
+    print(json.dumps(run.as_dict()) if as_json else text.run_list(parts))
 
 
 def _listed(run: StoredRun) -> dict[str, Json]:
@@ -160,7 +162,3 @@ def _print_json_list(items: Iterable[object]) -> None:
     sys.stdout.write("[")
     sys.stdout.writelines((", " if index else "") + json.dumps(item) for index, item in enumerate(items))
     sys.stdout.write("]\n")
-
-
-def _show(run: StoredRun, as_json: bool) -> None:
-    print(json.dumps(run.as_dict()) if as_json else text.run_list([run]))

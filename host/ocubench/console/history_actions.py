@@ -61,10 +61,7 @@ class HistoryActions:
     def set_excluded(self, run: str, excluded: bool, reason: str, by: str, alone: bool = False) -> None:
         """Every part of the run's measurement, or the run `alone`."""
         change = self._store.exclude_run if excluded else self._store.include_run
-        with self._store.transaction():
-            for part in self._subject.history.measurement_of(run).runs:
-                if part.excluded != excluded and (part.id == run or not alone):
-                    change(part.id, reason, signed(by))
+        change(run, reason, signed(by), alone)
 
     def report(self) -> tuple[str, bytes]:
         """The name and content of the PDF. The lock keeps a run from starting under this work."""

@@ -1,7 +1,5 @@
 """What a study's protocol adds to the first two screens: who is due, and which visit this is."""
 
-from functools import cached_property
-
 from ocubench.console.wording import explained
 from ocubench.console.worker import Worker
 from ocubench.errors import UsageError
@@ -18,21 +16,20 @@ LISTED_AT_MOST = 200
 
 class StudyViews:
     def __init__(self, store: Store, protocol: Protocol) -> None:
-        self._store, self._protocol, self._roster = store, protocol, Roster(store, protocol)
+        self._store, self._protocol = store, protocol
         self.visit_names = [visit.name for visit in protocol.visits]
 
     def overview(self, worker: Worker) -> dict[str, Json]:
         """The list begins with the visits whose windows close first."""
-        waiting = [
-            (each.subject.id, visit) for each in self._roster.progress(worker.simulated) for visit in each.waiting()
-        ]
+        roster = Roster(self._store, self._protocol)
+        waiting = list(roster.waiting(worker.simulated))
         waiting.sort(key=lambda row: (row[1].window is None, row[1].window and row[1].window[1]))
         return {
             "name": self._protocol.name,
             "site": self._protocol.site,
             "waiting": [{"subject": subject, **visit.as_dict()} for subject, visit in waiting[:LISTED_AT_MOST]],
             "more": max(len(waiting) - LISTED_AT_MOST, 0),
-            "notices": [notice for notice in (self._renaming, self._impossible(worker)) if notice],
+            "notices": [notice for notice in (roster.renaming(), self._impossible(worker)) if notice],
         }
 
     def planning(
@@ -42,10 +39,6 @@ class StudyViews:
         under_way = taken_up and isinstance(taken_up.plan, FixedPlan) and taken_up.plan.condition
         offered = found.next_visit(under_way or None)
         return {**found.as_dict(), "name": self._protocol.name, "offered": chosen or (offered and offered.visit)}
-
-    @cached_property
-    def _renaming(self) -> str | None:
-        return self._roster.renaming()
 
     def _impossible(self, worker: Worker) -> str | None:
         """Said before anybody is seated."""

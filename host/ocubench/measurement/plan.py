@@ -61,11 +61,9 @@ class FixedPlan(Plan):
 
     steps: list[Annotated[Request, BeforeValidator(_stored_step)]]  # With no subject.
     study_names: list[str] = []  # The study's own, and those that it had before.
-    window_days: tuple[int, int] | None = None
-    after: str | None = None  # The visit from which the window is counted.
 
     def requests(self, subject: str) -> list[Request]:
-        return [replace(request, subject=subject) for request in self.steps]
+        return [replace(request, subject=subject) for request in self.steps] if subject else self.steps
 
     def counts(self, measurement: Measurement, visit_id: str | None) -> bool:
         return same_name(measurement.header.condition, self.condition) and may_count(measurement, self.study_names)
@@ -111,6 +109,8 @@ def _fulfils(measurement: Measurement, request: Request) -> bool:
     if "step" in request.labels and header.settings.get("step") != request.labels["step"]:
         return False
     asked_test, made_test = definition_of(request.test), run_test(header.test)
+    if asked_test is made_test and request.options.items() <= (header.settings | vars(header)).items():
+        return True  # Recorded exactly as asked, as nearly all are. Comparing through the models is far slower.
     asked = asked_test.options_type.of(request.options).conditions()
     made = made_test.options_type.of(made_test.request_of(header).options).conditions()
     if not asked_test.is_main_run(run):  # Cut short, in a part with options of its own.

@@ -32,8 +32,8 @@ class Facts:
 
     def of_eye(self, fact: str, eye: str) -> Json:
         """Both eyes have a fact only if they share it."""
-        found = {getattr(self, name) for name in fields_of(fact, eye)}
-        return found.pop() if len(found) == 1 else None
+        left, right = getattr(self, f"{fact}_left"), getattr(self, f"{fact}_right")
+        return right if eye == "right" else left if eye == "left" or left == right else None
 
     def of_run(self, eye: str) -> dict[str, Json]:
         """Under the names that a run gives them."""

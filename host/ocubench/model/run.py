@@ -133,7 +133,7 @@ class StoredRun:
 
     @property
     def reliable(self) -> bool:
-        return self.result is not None and self.result.verdict.usable
+        return bool(self.result and self.result.reliable)
 
     def same_lens_as(self, other: "StoredRun") -> bool:
         return self.lens is None or other.lens is None or self.lens == other.lens

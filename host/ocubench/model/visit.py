@@ -70,12 +70,13 @@ class Measurement:
 
     @property
     def reliable(self) -> bool:
-        return self.result is not None and self.result.verdict.usable
+        return bool(self.result and self.result.reliable)
 
     @property
     def excluded(self) -> bool:
         """An unreliable part that was repeated adds nothing to the result, so excluding it changes nothing."""
-        return any(run.excluded for run in self.runs if run.reliable) or all(run.excluded for run in self.runs)
+        excluded = [run for run in self.runs if run.excluded]
+        return len(excluded) == len(self.runs) or any(run.reliable for run in excluded)
 
     @property
     def trial_count(self) -> int:

@@ -60,7 +60,6 @@ class Store:
     known_subject = _method(subjects.known)
     look_up_subject = _method(subjects.look_up)
     search_subjects = _method(subjects.search)
-    subject_revisions = _method(subjects.revisions)
     add_subject = _method(subjects.admit, write=True)
     join_subjects = _method(subjects.join, write=True)
     drop_if_unused = _method(subjects.drop_if_unused, write=True)
@@ -85,7 +84,7 @@ class Store:
     undone_trials = _method(reading.undone_trials)
     measurements = _method(reading.measurements)
     verdicts = _method(reading.verdicts)
-    enrolments = _method(reading.enrolments)
+    attendances = _method(reading.attendances)
 
     begin_run = _method(recording.begin_run, write=True)
     add_trial = _method(recording.add_trial, write=True)
@@ -111,7 +110,8 @@ class Store:
     def runs(self, **chosen: Json) -> list[StoredRun]:
         """The runs that match, OLDEST FIRST, excluded and unfinished ones too; `limit` keeps the newest.
 
-        Filters (None is no filter): subject, eye, test, task, procedure, condition, simulated, luminance_cd_m2,
+        Filters (None is no filter): subject, eye, test, task, procedure, condition, conditions (a list), simulated,
+        luminance_cd_m2,
         unit_id, visit, measurement, status, excluded; since and before, which are times in UTC; and first_day and
         last_day, which are the site's dates. A test of several runs matches each.
         `with_trials=False` is faster, and leaves `.trials` empty. So is `figures`, which names the only fields

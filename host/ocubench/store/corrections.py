@@ -44,7 +44,7 @@ def correct_run(
         definition_of(run.parent.test if run.parent else run.header.test).check_eye(eye)
     [visit] = visits.where(connection, "visits.id = ?", run.visit_id)
     in_visit = list(runs.where(connection, "visit = ?", visit.id))
-    parts = list(runs.where(connection, "measurement = ?", run.parent.id)) if run.parent else [run]
+    parts = _parts(connection, run)
     owner = subjects.known(connection, visit.subject)
     target = owner if subject is None else subjects.admit(connection, subject, new_subject)
     if subject is not None and subject.strip() in owner.former_ids and not (labels or facts):
@@ -68,19 +68,35 @@ def correct_run(
     return runs.by_id(connection, run.id, with_trials=True)
 
 
-def exclude_run(connection: Connection, run_id: str, reason: str, by: str | None = None) -> StoredRun:
-    """Leave a run out of analyses. It stays in the store, in lists and in exports, marked."""
-    return _set_exclusion(connection, run_id, True, reason, by)
+def exclude_run(
+    connection: Connection, run_id: str, reason: str, by: str | None = None, alone: bool = False
+) -> StoredRun:
+    """Leave a run out of analyses, with the other parts of its measurement unless `alone`.
+
+    It stays in the store, in lists and in exports, marked.
+    """
+    return _set_excluded(connection, run_id, True, reason, by, alone)
 
 
-def include_run(connection: Connection, run_id: str, reason: str, by: str | None = None) -> StoredRun:
-    return _set_exclusion(connection, run_id, False, reason, by)
+def include_run(
+    connection: Connection, run_id: str, reason: str, by: str | None = None, alone: bool = False
+) -> StoredRun:
+    return _set_excluded(connection, run_id, False, reason, by, alone)
 
 
-def _set_exclusion(connection: Connection, run_id: str, excluded: bool, reason: str, by: str | None) -> StoredRun:
+def _set_excluded(
+    connection: Connection, run_id: str, excluded: bool, reason: str, by: str | None, alone: bool
+) -> StoredRun:
     amendments = Amendments(connection, values.required_text(reason, "reason"), values.operator_name(by))
-    amendments.amend(runs.by_id(connection, run_id), {"exclusion": amendments.reason if excluded else None})
+    run = runs.by_id(connection, run_id)
+    for part in [run] if alone else _parts(connection, run):
+        if part.id == run.id or part.excluded != excluded:
+            amendments.amend(part, {"exclusion": amendments.reason if excluded else None})
     return runs.by_id(connection, run_id, with_trials=True)
+
+
+def _parts(connection: Connection, run: StoredRun) -> list[StoredRun]:
+    return list(runs.where(connection, "measurement = ?", run.parent.id)) if run.parent else [run]
 
 
 def _checked_labels(eye: str | None, condition: str | None, correction: str | None) -> dict[str, Json]:

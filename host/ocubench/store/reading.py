@@ -1,6 +1,7 @@
 """Reads runs, their trials, and the measurements that they make up."""
 
 from collections.abc import Collection, Iterator
+from datetime import date
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ _FILTERS = {
     **{name: f"{name} = ?" for name in ("eye", "task", "procedure", "condition", "simulated")},
     **{name: f"{name} = ?" for name in ("luminance_cd_m2", "unit_id", "measurement")},
     "subject": "person = ?",
+    "conditions": f"condition {AMONG}",
     "visit": "visit = (SELECT visit FROM segments WHERE id = ?)",
     "test": "? IN (test, (SELECT test FROM measurements WHERE id = measurement))",
     "status": "iif(result IS NULL, 'unfinished', 'finished') = ?",
@@ -30,11 +32,16 @@ _FILTERS = {
 }
 
 
-class Enrolment(NamedTuple):
-    study: str
-    visit: str | None
+class Attendance(NamedTuple):
+    """The runs of one sitting that share a study and a condition."""
+
     subject: str
     simulated: bool
+    study: str | None
+    version: str | None  # The hash of its protocol.
+    visit: str  # The condition, or empty.
+    day: date
+    has_result: bool  # Sure to have one that counts for the study.
 
 
 def run(connection: Connection, run_id: str) -> StoredRun:
@@ -84,15 +91,23 @@ def verdicts(connection: Connection, **filters: Json) -> list[Measurement]:
     return measurements_of(found)
 
 
-def enrolments(connection: Connection, subjects: Collection[str] | None = None) -> list[Enrolment]:
-    """Each study's visit that has runs: of these subjects, by their present IDs, or of all."""
-    chosen = f"person IN (SELECT person FROM subjects WHERE listed AND label {AMONG})"
+def attendances(connection: Connection) -> list[Attendance]:
+    """Of all dated runs that have a study or a condition. It needs no more of a run than `runs_by_segment` holds."""
     found = connection.execute(
-        "SELECT DISTINCT json_extract(settings, '$.study.name') AS study, condition, subject, simulated"
-        f" FROM placed_runs WHERE study NOT NULL AND {'true' if subjects is None else chosen}",
-        [] if subjects is None else [values.to_json(list(subjects))],
+        """SELECT people.id, visits.simulated, study, version, coalesce(condition, ''), visits.day, has_result FROM (
+            SELECT segment, json_extract(settings, '$.study.name') AS study,
+                json_extract(settings, '$.study.protocol') AS version, condition, count(exclusion) = 0 AND max(
+                    iif(measurement IS NULL, result_checksum, (SELECT 1 FROM measurements
+                        WHERE id = measurement AND result NOT NULL)) NOT NULL
+                ) AS has_result
+            FROM runs GROUP BY segment, study, version, condition
+        ) JOIN segments ON segment = segments.id JOIN visits ON visit = visits.id JOIN people ON person = key
+        WHERE coalesce(study, condition) NOT NULL AND visits.day NOT NULL"""
     )
-    return [Enrolment(study, visit, subject, bool(simulated)) for study, visit, subject, simulated in found]
+    return [
+        Attendance(subject, bool(simulated), study, version, visit, date.fromisoformat(day), bool(study and has_result))
+        for subject, simulated, study, version, visit, day, has_result in found
+    ]
 
 
 def _where(connection: Connection, filters: dict[str, Json]) -> tuple[str, list[Json]]:
@@ -103,6 +118,8 @@ def _where(connection: Connection, filters: dict[str, Json]) -> tuple[str, list[
         given["subject"] = people.key_of(connection, values.subject_id(given["subject"]))
     if "condition" in given:
         given["condition"] = values.required_text(given["condition"], "condition")
+    if "conditions" in given:
+        given["conditions"] = values.to_json(given["conditions"])
     for name in given.keys() & {"first_day", "last_day"}:
         given[name] = str(given[name])
     return " AND ".join(_FILTERS[name] for name in given) or "true", list(given.values())

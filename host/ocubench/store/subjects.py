@@ -61,11 +61,6 @@ def search(connection: Connection, text: str = "", limit: int | None = 20) -> li
     )
 
 
-def revisions(connection: Connection) -> dict[str, int]:
-    """By ID. A subject's differs after any change to them, their visits or their runs' results and labels."""
-    return dict(connection.execute("SELECT id, revision FROM people"))
-
-
 def join(
     connection: Connection, duplicate: str, into: str, reason: str, *, same_person: bool = False, by: str | None = None
 ) -> Subject:

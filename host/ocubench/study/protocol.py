@@ -1,11 +1,12 @@
 """The protocol file: a study's visits, their windows, and what each one measures."""
 
 import hashlib
+import json
 import random
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from typing import Annotated, Literal, Self
 
@@ -15,6 +16,7 @@ from ocubench.definitions import RunTest, TestDefinition, definition_of
 from ocubench.errors import UsageError
 from ocubench.measurement.plan import FixedPlan, same_name
 from ocubench.model.request import Request
+from ocubench.model.run import RunHeader
 from ocubench.model.values import MAX_SUBJECT_CHARACTERS, Json, required_text, to_json
 
 # Half of the brightest monitors' white, and a ring that is half as bright again as the drawn one.
@@ -143,11 +145,23 @@ class Protocol(_Section):
         return [self.name, *self.formerly]
 
     @cached_property
-    def hash(self) -> str:
-        """The same at every site, whatever its comments and layout."""
+    def content(self) -> str:
+        """As JSON. The same at every site, whatever its comments and layout."""
         content = self.model_dump(mode="json", exclude={"site", "formerly"}, exclude_defaults=True)
         content["measurements"] = dict(sorted(content["measurements"].items()))
-        return hashlib.sha256(to_json(content).encode()).hexdigest()[:12]
+        return to_json(content)
+
+    @cached_property
+    def hash(self) -> str:
+        return hashlib.sha256(self.content.encode()).hexdigest()[:12]
+
+    def as_of(self, header: RunHeader) -> "Protocol | None":
+        """The version under which a run was made. None if the run does not hold it, or it cannot be used here."""
+        content = header.settings.get("study", {}).get("content")
+        return self if content == self.content else _version(str(content), self.site)
+
+    def has_visit(self, name: str | None) -> bool:
+        return any(same_name(visit.name, name) for visit in self.visits)
 
     def visit(self, name: str) -> PlannedStudyVisit:
         for visit in self.visits:
@@ -159,9 +173,8 @@ class Protocol(_Section):
         """Without a subject, a random order is nobody's in particular."""
         if subject is None:
             return self._plans.get(visit_name) or self._plans.setdefault(visit_name, self.plan(visit_name, ""))
-        visit, steps = self.visit(visit_name), [replace(x, subject="") for x in self.requests(subject, visit_name)]
-        window = {"window_days": visit.window_days, "after": visit.after}
-        return FixedPlan(condition=visit.name, steps=steps, study_names=self.names, **window)  # type: ignore[arg-type]
+        steps = [replace(request, subject="") for request in self.requests(subject, visit_name)]
+        return FixedPlan(condition=self.visit(visit_name).name, steps=steps, study_names=self.names)
 
     def requests(self, subject: str, visit_name: str) -> list[Request]:
         """A visit's measurements in their order: all of one eye, then all of the next.
@@ -170,8 +183,8 @@ class Protocol(_Section):
         """
         names, eyes = self.visit(visit_name).measurements, list(self.eyes)
         requests: list[Request] = []
-        # Every visit's window, since a run may be put right to another visit.
-        windows = {x.name: {"days": list(x.window_days), "after": x.after} for x in self.visits if x.window_days}
+        # Each run holds the whole protocol: it may be put right to another visit, or reach a store that has no plans.
+        study = {"name": self.name, "site": self.site, "protocol": self.hash, "content": self.content}
         shuffle = random.Random(to_json([self.name, self.site, subject, visit_name])).shuffle
         if self.order == "randomised":
             shuffle(eyes)
@@ -180,10 +193,17 @@ class Protocol(_Section):
             if self.order == "randomised":
                 shuffle(steps)
             for at, name in enumerate(steps):
-                place = {"name": self.name, "site": self.site, "protocol": self.hash, "order": len(requests) + 1}
-                labels = {"study": place | {"windows": windows}, "step": [name, steps[: at + 1].count(name)]}
+                labels = {"study": study | {"order": len(requests) + 1}, "step": [name, steps[: at + 1].count(name)]}
                 requests.append(self.measurements[name].request(subject, eye, condition=visit_name, labels=labels))
         return requests
+
+
+@cache
+def _version(content: str, site: str) -> Protocol | None:
+    try:
+        return Protocol(**json.loads(content), site=site)
+    except (TypeError, ValueError):  # Such as a test that another program registered.
+        return None
 
 
 def step_name(labels: Mapping[str, Json]) -> str | None:

@@ -21,15 +21,13 @@ def plan_of(store: Store, protocol: Protocol, subject: str, simulated: bool, vis
     """A visit that has results goes on as it was asked then."""
     if not visit:
         raise UsageError("None of the study's visits is due today. To make one all the same, choose it first.")
-    record, name = StudyRecord(store, protocol, subject, simulated), protocol.visit(visit).name
-    return record.asked(name) or protocol.plan(name, record.person.id)
+    record = StudyRecord(store, protocol, subject, simulated)
+    return record.plan(protocol.visit(visit).name, record.person.id)
 
 
 def require_on_protocol(store: Store, protocol: Protocol, draft: Draft, simulated: bool, visit: str) -> None:
-    record, under_way = (
-        StudyRecord(store, protocol, draft.subject, simulated),
-        store.open_visit(draft.subject, simulated),
-    )
+    record = StudyRecord(store, protocol, draft.subject, simulated)
+    under_way = store.open_visit(draft.subject, simulated)
     typed = checked_facts({lens: draft.facts.get(lens) for lens in ("lens_left", "lens_right")})
     today_facts = record.person.facts_at(timestamp()).updated(Facts(**typed))
     if warnings := record.warnings(visit, today_facts, under_way.id if under_way else None):

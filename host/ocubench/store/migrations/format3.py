@@ -169,7 +169,11 @@ STEPS: list[str | Callable[[sqlite3.Connection], None]] = [
         " NOT NULL AND (new.trial_count > old.trial_count OR old.procedure = 'imported'))",
         "a result is kept as issued",
     ),
-    "CREATE INDEX runs_by_segment ON runs (segment)",
+    # The further columns let a study's due list be made without reading the runs themselves.
+    """CREATE INDEX runs_by_segment ON runs (
+        segment, json_extract(settings, '$.study.name'), json_extract(settings, '$.study.protocol'), condition,
+        exclusion, measurement, result_checksum
+    )""",
     """CREATE VIEW placed_runs AS SELECT runs.*, people.id AS subject, person, visit, visits.day, visits.facts
         FROM runs JOIN segments ON segment = segments.id JOIN visits ON visit = visits.id
         JOIN people ON person = key""",
