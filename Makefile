@@ -28,11 +28,16 @@ lint: $(INSTALLED) $(STUBS) $(NODE_TOOLS)
 	$(NODE_TOOLS)/biome ci --error-on-warnings
 	$(NODE_TOOLS)/tsc --project jsconfig.json
 
-# The built wheel, in an environment of its own, from outside the checkout.
+# The demo and a run on a screen, by the installed package alone, from outside the checkout.
+# To check an install from git instead: make wheel-check PACKAGE=git+file://$PWD
+wheel-check: PACKAGE ?= dist/*.whl
 wheel-check: $(INSTALLED)
 	rm -rf dist && $(BIN)/python -m build --wheel
 	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && $(PYTHON) -m venv "$$scratch/env" && \
-	"$$scratch/env/bin/pip" install -q dist/*.whl && cd "$$scratch" && env/bin/ocubench demo && test -s ocubench-demo/report.pdf
+	"$$scratch/env/bin/pip" install -q $(PACKAGE) && cd "$$scratch" && \
+	env/bin/ocubench demo && test -s ocubench-demo/report.pdf && \
+	env/bin/pip install -q --no-compile pytest hypothesis playwright && \
+	env/bin/pytest -q "$(CURDIR)/tests/apparatus/screen/test_page.py::test_a_run_by_the_public_commands_alone"
 
 # The demo and the flashing tests, on the lowest version of each library that pyproject.toml allows.
 oldest-check:
