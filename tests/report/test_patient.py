@@ -240,6 +240,7 @@ def test_a_persons_runs_come_before_newer_simulated_ones():
         (0.9, 30, None, "Within the normal range for age 30"),
         (1.47, 65, "cataract", "2.0 times the usual"),
         (1.47, 65, "implant", "Within the normal range for age 65 (0.76 to 1.60; implants, Łabuz 2015)"),
+        (1.05, 71, "cataract", "expected to add 0.17 log, leaving log s 1.22"),
         (1.6, 70, "cataract", "expected to remove 0.40 log, leaving log s 1.20; single eyes end up to 0.42"),
         (1.47, None, None, "No age was given"),
         (1.65, 60, None, "considering surgery and for driving."),

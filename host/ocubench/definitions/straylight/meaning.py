@@ -51,7 +51,7 @@ def remarks(log_s: Estimate, age_years: float | None, lens: str | None) -> list[
 def _after_surgery(log_s: float, age_years: float) -> str:
     """The outcome hardly depends on the value before, so it varies as implanted eyes do."""
     gain, margin = norms.expected_improvement(log_s, age_years), norms.IMPLANT_HALF_RANGE
-    effect = f"remove {gain:.2f} log" if gain >= 0.005 else "remove no straylight"
+    effect = f"{'remove' if gain >= 0 else 'add'} {abs(gain):.2f} log"
     return (
         f"Cataract surgery is expected to {effect}, leaving log s {log_s - gain:.2f}; "
         f"single eyes end up to {margin} higher or lower (Łabuz 2015)."
