@@ -31,7 +31,7 @@ def groups(
 ) -> AnalysisResult:
     """Each group against the first in alphabetical order. `groups` is a file, or maps subjects to groups."""
     reader = Reader(source)
-    test, runs = reader.runs(test)
+    test, runs = reader.runs(test, "log_sensitivity")
     group_of = read_arms(groups, {run.header.subject for run in runs}, spelling, "group")
     asked = Selection(**{"surgery": "any", "assigned": group_of, **selection})
 

@@ -13,7 +13,6 @@ from ocubench.analysis.sample.pairing import as_run, results_of
 from ocubench.analysis.sample.sample import Sample
 from ocubench.analysis.sample.selection import NO_CONDITION, Selection, procedure_of, role_of, unusable
 from ocubench.definitions import RunTest, definition_of, run_tests, scoring
-from ocubench.definitions.contrast.result import ContrastResult
 from ocubench.errors import TooLittleData
 from ocubench.model.run import StoredRun
 from ocubench.model.visit import Measurement
@@ -22,7 +21,7 @@ from ocubench.store.exchange import open_data
 
 Source = Store | str | os.PathLike[str] | None
 DEFAULT_TEST = "csf"
-_BANDS = ("curve_interval", "log_sensitivity_interval", "parameters_interval")
+_ALWAYS_READ = ("reliable", "esd", "hwci")
 
 
 class Reader:
@@ -42,27 +41,24 @@ class Reader:
         measurement = Measurement.of_run(run) if single else self.store.measurements(measurement=run.id)[0]
         return replace(as_run(scoring.renewed(measurement, self.with_trials)), trials=[])
 
-    def runs(self, test: str | None) -> tuple[str, list[StoredRun]]:
-        """The test, which may be left out where the store has one, and a run for each time that it was made."""
+    def runs(self, test: str | None, *figures: str) -> tuple[str, list[StoredRun]]:
+        """The test, which may be left out where the store has one, and a run for each time that it was made.
+
+        Whole results would be most of an analysis's time and memory, so they have only the measure and these `figures`.
+        """
         if test is None:
             present = [each.name for each in run_tests() if self.store.count_runs(test=each.name)]
             if len(present) > 1:
                 choices = " or --test ".join(present)
                 raise TooLittleData(f"There are runs of several tests. Choose one: --test {choices}.")
             test = present[0] if present else DEFAULT_TEST
-        runs = self.store.each_run(test=definition_of(test).name, with_trials=False)
-        return test, results_of(test, list(map(_without_bands, runs)))
+        definition = definition_of(test)
+        figures += (*_ALWAYS_READ, definition.measure.field, definition.measure.interval_field)
+        return test, results_of(test, self.store.runs(test=definition.name, with_trials=False, figures=figures))
 
     def sample(self, test: str, runs: list[StoredRun], asked: Selection, progress: Progress = no_progress) -> Sample:
         sample = replace(Sample.of(test, runs, asked), with_trials=self.with_trials, progress=progress)
         return sample.at_one_version(self.renewed)
-
-
-def _without_bands(run: StoredRun) -> StoredRun:
-    """No analysis reads a curve's bands, and they are half of a large sample's memory."""
-    if not isinstance(run.result, ContrastResult):
-        return run
-    return replace(run, result=run.result.model_copy(update=dict.fromkeys(_BANDS)))
 
 
 def load(
@@ -70,7 +66,7 @@ def load(
 ) -> Sample:
     """The runs of one test in a store or CSV file (None: the default store). `selection` is `Selection`'s fields."""
     asked, reader = Selection(**selection), Reader(source)
-    return reader.sample(*reader.runs(test), asked, progress)
+    return reader.sample(*reader.runs(test, "curve"), asked, progress)
 
 
 def overview(source: Source = None) -> pd.DataFrame:
@@ -78,7 +74,7 @@ def overview(source: Source = None) -> pd.DataFrame:
     eyes: dict[tuple[Any, ...], Counter[tuple[str, str]]] = {}
     reliable: Counter[tuple[Any, ...]] = Counter()
     reader = Reader(source)
-    for run in reader.store.each_run(with_trials=False):
+    for run in reader.store.each_run(with_trials=False, figures=["reliable"]):
         header, apart = run.header, unusable(run) or role_of(run)
         luminance = None if run.parent and not header.in_glare else header.luminance_cd_m2
         kind = (
