@@ -6,6 +6,7 @@ import pytest
 
 from ocubench import analysis
 from ocubench.analysis import registry, reproduction
+from ocubench.analysis.sample import sample
 from ocubench.store import Store
 from tests.made_up import csf_run, store_of, straylight_run
 
@@ -89,6 +90,14 @@ def test_a_store_and_its_exports_give_the_reproductions_tables(cli, papers):
     assert "export --trials" in cli("analyze", "straylight", "shapes", "--file", "runs.csv", status=1).stderr
     [final] = cli("analyze", "csf", "retest", *HOU, "--file", "runs.csv", "--json").json["analyses"][0]["table"]
     assert final["r"] == pytest.approx(made["hou-2016"].results["retest"].table["r"].iloc[-1], abs=1e-4)
+
+
+def test_a_large_study_is_scored_trial_by_trial_only_when_asked(cli, papers, monkeypatch):
+    monkeypatch.setattr(sample, "MAX_RESCORED_RUNS", 11)
+    command = ("analyze", "csf", "hwci", "--condition", "L", "--store", papers[0], "--json")
+    [quick], [full] = (cli(*command, *more).json["analyses"] for more in ([], ["--trial-by-trial"]))
+    assert "--trial-by-trial" in quick["notes"][0] and len(full["table"]) > 10
+    assert quick["table"] == [pytest.approx(full["table"][-1])]
 
 
 def test_luminances_are_left_out_until_conditions_are_named(cli, papers):

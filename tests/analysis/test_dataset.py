@@ -78,3 +78,13 @@ def test_every_file_is_private_also_in_a_folder_that_others_may_read(cli, tmp_pa
     for command in (["dataset"], ["straylight", "agreement"], ["change", "--subject", "1"]):
         cli("analyze", *command, "--store", "s", "-o", "open")
     assert {is_private(path) for path in (tmp_path / "open").iterdir()} == {True}
+
+
+def test_an_undated_sitting_has_no_number_and_takes_none(cli, tmp_path):
+    (tmp_path / "undated.csv").write_text("subject,eye,log_s\n1,left,1.5\n")
+    (tmp_path / "dated.csv").write_text("subject,eye,log_s,date\n1,left,1.0,2020-01-01\n")
+    cli("import", "undated.csv", "--instrument", "X")
+    assert "visit_number" not in cli("analyze", "dataset", "--json").json[0]
+    cli("import", "dated.csv", "--instrument", "X")
+    rows = cli("analyze", "dataset", "--json").json
+    assert [(row["log_s"], row["visit_number"]) for row in rows] == [(1.0, 1), (1.5, None)]

@@ -142,3 +142,22 @@ def test_no_effect_is_found_at_a_frequency_that_nobody_sees():
     *seen, finest = found.as_dict()["table"]
     assert (finest["p"], finest["not_seen"]) == (None, 24) and all(row["p"] > 0.05 for row in seen)
     assert "on the floor" in found.notes[-1] and found.figure()
+
+
+def test_the_fellow_of_an_operated_eye_is_missing_for_that_reason():
+    rng, arms = np.random.default_rng(1), {str(n): "ab"[n % 2] for n in range(8)}
+    runs = [
+        straylight_run(subject, rng.normal(1.2, 0.1), eye=eye, condition=visit, day=day, lens=lens)
+        for subject in arms
+        for eye, later_lens in (("left", "implant"), ("right", "cataract" if subject == "0" else "implant"))
+        for visit, day, lens in (("pre", 0, "cataract"), ("post", 90, later_lens))
+    ]
+    missing = analysis.trial(store_of(runs), None, "pre", "post", arms).side_tables["missing"]
+    assert missing[["subject", "eye", "why"]].drop_duplicates().to_numpy().tolist() == [
+        ["0", "right", "of the fellow of an operated eye (--surgery any)"]
+    ]
+
+
+def test_an_arm_takes_its_commonest_spelling(tmp_path):
+    (tmp_path / "arms.csv").write_text("subject,arm\n1,active \n2,Active\n3,Active\n4,Placebo\n")
+    assert list(read_arms(tmp_path / "arms.csv", {"1"}).values()) == ["Active", "Active", "Active", "Placebo"]

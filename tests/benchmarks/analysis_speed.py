@@ -1,68 +1,60 @@
-"""Times the analyses on small and large stores."""
+"""Times each wait of a researcher on a large study, through the command line."""
 
-import statistics
+import os
 import tempfile
-import time
-from dataclasses import replace
-from itertools import product
 from pathlib import Path
+from shlex import split
 
-from ocubench import analysis
-from ocubench.report.patient.summary import find_visit, summarise_visit
-from ocubench.virtual.people.flicker import FlickerObserver
-from ocubench.virtual.people.letters import LetterObserver, healthy_curve
+from ocubench.analysis.registry import analyses_of
+from ocubench.store import Store
+from tests.benchmarks.large_store import build_study
 from tests.benchmarks.publish import machine, publish, table
 from tests.benchmarks.timing import command_cost
-from tests.made_up import measured, store_of, stored
 
-SIZES = (1_000, 10_000, 50_000)
-
-
-def command_s(*arguments):
-    return f"{command_cost('analyze', *arguments).cpu_s:.1f} s"
+SUBJECTS = 3000
+# Every visit is analysed. Two of them stand for a test and its retest, which many analyses need.
+VISITS = "--condition preop --condition 'month 6' --condition 'month 12' --retest 'month 1' 'month 3'"
 
 
-def results_screen_ms(run_count):
-    """One subject's summary, where everybody has had both tests on both eyes in four visits."""
-    eyes = {"straylight": FlickerObserver(1.2), "csf": LetterObserver(healthy_curve())}
-    results = {test: measured(1, eye, test, 1).result.as_dict() | {"reliable": True} for test, eye in eyes.items()}
-    plan = product(range(4), range(run_count // 16), ("left", "right"), results)
-    with store_of(stored(who, results[test], test, day=90 * visit, eye=eye) for visit, who, eye, test in plan) as store:
-        times = []
-        for subject in "12345":
-            start = time.process_time()
-            summarise_visit(store, find_visit(store, subject))
-            times.append(time.process_time() - start)
-    return 1000 * statistics.median(times)
+def commands(subject):
+    """By the row of the table. A row of several commands gives the slowest, and the most memory."""
+    contrast = analyses_of("csf")
+    straylight = [name for name in analyses_of("straylight") if name not in contrast]
+    eye = f"--subject {subject} --eye left --test csf"
+    return {
+        "`study status`": ["study status study.toml"],
+        "`analyze`": ["analyze"],
+        f"Any of {len(straylight)} straylight analyses": [f"analyze straylight {x} {VISITS}" for x in straylight],
+        f"Any of {len(contrast)} contrast analyses": [f"analyze csf {name} {VISITS}" for name in contrast],
+        "`analyze trial`": ["analyze trial --test csf --baseline preop --visit 'month 3' --arms arms.csv"],
+        "`analyze groups`": ["analyze groups --test csf --groups arms.csv"],
+        "`analyze plan`": ["analyze plan"],
+        "`analyze dataset`": ["analyze dataset --arms arms.csv"],
+        "`analyze change` or `trend`": [f"analyze {name} {eye}" for name in ("change", "trend")],
+        "`norms fit` or `retest`": [
+            "norms fit implants --test csf --lens implant",
+            "norms retest visits --test csf --retest 'month 1' 'month 3'",
+        ],
+        "`report`": [f"report --subject {subject}"],
+    }
 
 
-def by_size(folder):
-    sample = analysis.reproduce("coppens-2006", scale=0.11).sample
-    pairs, rows = [pair for pair in sample.repeats if pair[0].reliable and pair[1].reliable][:1] + sample.repeats, []
-    for size in SIZES:
-        runs = [
-            replace(
-                stored(eye, run.result.as_dict(), "straylight", trials=run.trials),
-                header=replace(run.header, subject=str(eye)),
-            )
-            for eye in range(size // 2)
-            for run in pairs[eye % len(pairs)]
-        ]
-        store = ("--store", folder / f"{size}.sqlite")
-        store_of(runs, store[1]).close()
-        commands = [("straylight", "--output", folder), ("straylight", "agreement", "--json"), ("change", runs[1].id)]
-        commands.append(("dataset", "--output", folder))
-        rows.append([f"{size:,}", *(command_s(*command, *store) for command in commands)])
-    return table(
-        ["Straylight runs", "Every analysis, with figures", "`agreement --json`", "`change`", "`dataset`"], rows
-    )
+def row(label, lines, folder):
+    costs = []
+    for line in lines:
+        costs.append(cost := command_cost(*split(line), cwd=folder, env=os.environ | {"OCUBENCH_HOME": str(folder)}))
+        print(f"{cost.wall_s:5.1f} s, CPU {cost.cpu_s:4.1f} s, {cost.peak_mb:3.0f} MB: {line}", flush=True)
+    return [label, f"{max(cost.wall_s for cost in costs):.1f} s", f"{max(cost.peak_mb for cost in costs):.0f} MB"]
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        screen_ms = results_screen_ms(SIZES[-1])
-        screen = f"A fourth visit's results, among {SIZES[-1]:,} runs, take {screen_ms:.0f} ms."
-        publish("methods/speed.md", "analysis-speed", f"{by_size(Path(folder))}\n\n{screen} Measured on {machine()}.")
+        build_study(folder, SUBJECTS)
+        with Store(Path(folder, "results.sqlite")) as store:
+            runs, [last] = store.count_runs(), store.runs(condition="month 12", limit=1)
+        rows = [row(label, lines, folder) for label, lines in commands(last.header.subject).items()]
+    about = f"The store has {SUBJECTS:,} subjects and {runs:,} runs. Measured on {machine()}."
+    publish("methods/speed.md", "analysis-speed", f"{table(['Command', 'Time', 'Peak memory'], rows)}\n\n{about}")
 
 
 if __name__ == "__main__":

@@ -83,6 +83,7 @@ def study(
     power: Power = 0.95,
     alpha: Alpha = 0.05,
     examples: Annotated[list[str] | None, typer.Option("--example", metavar="ID", help="A subject to draw.")] = None,
+    trial_by_trial: Annotated[bool, typer.Option("--trial-by-trial", help="Even past 1,000 contrast runs.")] = False,
     seed: Seed = None,
 ) -> None:
     """Analyse the runs of a test, such as straylight, csf or glare."""
@@ -95,7 +96,7 @@ def study(
         registry.lookup(test, name)
     folder = out.folder(f"{test}-analysis")
     with runs_in.open() as store, stage_progress() as progress:
-        runs = load(store, test, progress=progress, **kind, **conditions)
+        runs = load(store, test, progress=progress, trial_by_trial=trial_by_trial, **kind, **conditions)
         found, skipped = analyze_all(runs, names, **criteria)
         if skipped and (names or not found):
             name, reason = next(iter(skipped.items()))

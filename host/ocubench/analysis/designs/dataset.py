@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from ocubench.analysis.designs.redcap import Field, dictionary, variable_name
 from ocubench.analysis.sample import pairing
 from ocubench.analysis.sample.arms import Arms, read_arms
 from ocubench.analysis.sample.loading import Reader, Source
-from ocubench.analysis.sample.selection import procedure_of, sift, unusable
+from ocubench.analysis.sample.selection import LeftOut, procedure_of, sift, unusable
 from ocubench.change.comparable import kinds_of
 from ocubench.definitions import RunTest, definition_of, registered
 from ocubench.errors import TooLittleData
@@ -23,7 +23,6 @@ from ocubench.model.names import setting_of
 from ocubench.model.run import StoredRun
 from ocubench.model.values import Json
 from ocubench.model.visit import day_of
-from ocubench.store import Store
 from ocubench.store.exchange.columns import Columns, names_of
 from ocubench.tables import Spelling
 
@@ -43,6 +42,7 @@ _IDENTITY = [
     Field("withdrawn_date", "Date of the subject's withdrawal", "date_ymd", identifier=True),
     Field("simulated", "Measured on a virtual bench", "yesno"),
 ]
+_IN_NO_COLUMN = {"frequencies", "curve", "curve_interval", "log_sensitivity_interval", "parameters_interval"}
 _STATUSES = ("reliable", "disagreeing", "unreliable")
 
 
@@ -64,36 +64,39 @@ class Dataset:
 def dataset(
     source: Source, arms: Arms | None = None, simulated: bool = False, spelling: Spelling | None = None
 ) -> Dataset:
-    reader, left_out = Reader(source), Counter[str]()
+    reader, left_out = Reader(source), LeftOut()
     simulated = simulated or not reader.store.count_runs(simulated=False)
-    fields = list(_IDENTITY)
-    cells_of: list[tuple[StoredRun, dict[str, Json]]] = []
+    fields, frames = list(_IDENTITY), list[pd.DataFrame]()
     for test in registered():
-        cells_of += _cells_by_field(list(_kinds(reader, test.name, simulated, left_out)), fields)
-    if not cells_of:
+        frames += _frames(list(_kinds(reader, test.name, simulated, left_out)), fields)
+    if not frames:
         raise TooLittleData("There is no finished run to put in a file. Name a study with --store.")
-    arm_of = {} if arms is None else read_arms(arms, {run.header.subject for run, _ in cells_of}, spelling)
-    table = pd.DataFrame(_rows(reader.store, cells_of), columns=[field.name for field in fields])
-    table = table.sort_values(["subject", "visit_number", "eye"], kind="stable", ignore_index=True)
-    table = table.assign(arm=table["subject"].map(arm_of)).dropna(axis=1, how="all")
+    table = _joined(frames)
+    arm_of = {} if arms is None else read_arms(arms, set(table["subject"]), spelling)
+    subjects = reader.store.search_subjects(limit=None)
+    withdrawn = {each.id: day_of(each.withdrawn_at).isoformat() for each in subjects if each.withdrawn_at}
+    table = table.assign(arm=table["subject"].map(arm_of), withdrawn_date=table["subject"].map(withdrawn))
+    table = table.reindex(columns=[field.name for field in fields]).dropna(axis=1, how="all")
     fields = [field for field in fields if field.name in table]
     whole = {field.name: "Int64" for field in fields if field.kind in ("integer", "yesno")}
-    return Dataset(table.astype(whole), dictionary("ocubench", fields), left_out)
+    return Dataset(table.astype(whole), dictionary("ocubench", fields), Counter(left_out.values()))
 
 
-def _cells_by_field(kinds: list[list[StoredRun]], fields: list[Field]) -> Iterator[tuple[StoredRun, dict[str, Json]]]:
-    """Adds the kinds' columns to `fields`. Each kind's results are let go once they are read, to save memory."""
-    for suffix in _suffixes([kind[0] for kind in kinds]):
-        kind = kinds.pop(0)
-        named = _fields(kind, suffix, {field.name for field in fields})
+def _frames(kinds: list[list[StoredRun]], fields: list[Field]) -> Iterator[pd.DataFrame]:
+    """For each kind, a row for each eye and visit with its repeats combined. Adds their columns to `fields`."""
+    columns = Columns()
+    for kind, suffix in zip(kinds, _suffixes([kind[0] for kind in kinds]), strict=True):
+        named, results = _fields(kind, suffix, {field.name for field in fields}), pairing.by_visit(kind)
         fields += named.values()
-        for run, cells in _cells(kind):
-            yield replace(run, result=None), {named[column].name: cell for column, cell in cells if cell is not None}
+        cells = pd.DataFrame(_cells(run, columns) for run in results)
+        cells.columns = [named[column].name for column in cells]
+        yield pd.DataFrame(map(_about, results)).assign(record_id=list(_record_ids(results))).join(cells)
 
 
-def _kinds(reader: Reader, test: str, simulated: bool, left_out: Counter[str]) -> Iterator[list[StoredRun]]:
+def _kinds(reader: Reader, test: str, simulated: bool, left_out: LeftOut) -> Iterator[list[StoredRun]]:
     """The sets of runs that may share a column. An older version has its own only if it cannot be scored again."""
-    definition, runs = definition_of(test), reader.runs(test)[1]
+    definition = definition_of(test)
+    _, runs = reader.runs(test, *({*definition.result_type.model_fields, *definition.result_columns} - _IN_NO_COLUMN))
     if isinstance(definition, RunTest) and not definition.reported_as_part:
         runs = [run for run in runs if run.parent is None]
     other = "made on people" if simulated else "simulated (--simulated)"
@@ -155,58 +158,54 @@ def _in_words(column: str, measure_field: str, label: str) -> str:
     return re.sub(r"_(lower|upper)$", r", \1 end of the 95% interval", words).replace("_", " ")
 
 
-def _cells(kind: Sequence[StoredRun]) -> Iterator[tuple[StoredRun, list[tuple[str, Json]]]]:
-    """For each eye and visit, its repeats combined. An unreliable result gives only its status."""
-    columns = Columns()
-    for run in pairing.by_visit(kind):
-        assert run.result is not None
-        name, disagree = run.result.measure.field, run.result.repeats and run.result.repeats.agree is False
-        if not run.reliable:
-            yield run, [(f"{name}_status", "unreliable")]
-            continue
-        yield (
-            run,
-            [
-                *columns.result_cells(run.header.test, run.result),
-                (f"{name}_status", "disagreeing" if disagree else "reliable"),
-                (f"{name}_repeats", len(pairing.shares_of(run))),
-                (f"{name}_trials", run.trial_count or None),
-                (f"{name}_worn", run.header.correction),
-            ],
-        )
+def _cells(run: StoredRun, columns: Columns) -> dict[str, Json]:
+    """An unreliable result gives only its status."""
+    assert run.result is not None
+    name, disagree = run.result.measure.field, run.result.repeats and run.result.repeats.agree is False
+    if not run.reliable:
+        return {f"{name}_status": "unreliable"}
+    return dict(columns.result_cells(run.header.test, run.result)) | {
+        f"{name}_status": "disagreeing" if disagree else "reliable",
+        f"{name}_repeats": len(pairing.shares_of(run)),
+        f"{name}_trials": run.trial_count or None,
+        f"{name}_worn": run.header.correction,
+    }
 
 
-def _rows(store: Store, cells_of: Sequence[tuple[StoredRun, dict[str, Json]]]) -> list[dict[str, Json]]:
-    """Results of one eye, sitting and condition share a row, unless they would share a cell."""
-    cells_of = sorted(cells_of, key=lambda each: each[0].ordered_at or each[0].started_at)
-    withdrawn = {each.id: each.withdrawn_at for each in store.search_subjects(limit=None)}
-    sittings: dict[str, dict[str | None, int]] = {}
-    rows: dict[tuple[str | None, ...], list[dict[str, Json]]] = {}
-    for run, cells in cells_of:
-        header, own = run.header, sittings.setdefault(run.header.subject, {})
-        number = own.setdefault(run.visit_id, len(own) + 1)
-        occasion = run.visit_id, header.eye, header.condition
-        candidates = rows.setdefault(occasion, [])
-        if (row := next((row for row in candidates if not row.keys() & cells.keys()), None)) is None:
-            candidates.append(row := {"record_id": _record_id(*occasion, len(candidates))})
-        about = {
-            "subject": header.subject,
-            "eye": header.eye,
-            "visit": header.condition,
-            "visit_number": number,
-            "site": header.settings.get("study", {}).get("site"),
-            "visit_date": run.day and run.day.isoformat(),
-            "age_years": run.age_years,
-            "lens": run.lens,
-            "acuity_logmar": run.acuity_logmar,
-            "diagnosis": run.diagnosis,
-            "simulated": int(header.simulated),
-            "withdrawn_date": (at := withdrawn.get(header.subject)) and day_of(at).isoformat(),
-        }
-        row.update({name: value for name, value in about.items() if value is not None} | cells)
-    return [row for candidates in rows.values() for row in candidates]
+def _about(run: StoredRun) -> dict[str, Json]:
+    return {
+        "ordered_at": run.ordered_at or run.started_at,
+        "visit_id": run.visit_id,
+        "subject": run.header.subject,
+        "eye": run.header.eye,
+        "visit": run.header.condition,
+        "site": run.header.settings.get("study", {}).get("site"),
+        "visit_date": run.day and run.day.isoformat(),
+        "age_years": run.age_years,
+        "lens": run.lens,
+        "acuity_logmar": run.acuity_logmar,
+        "diagnosis": run.diagnosis,
+        "simulated": int(run.header.simulated),
+    }
 
 
-def _record_id(*occasion: str | int | None) -> str:
-    """The same in every later file, whatever else the store has gained. The letter keeps it text in a spreadsheet."""
-    return f"k{sha256(repr(occasion).encode()).hexdigest()[:16]}"
+def _joined(frames: list[pd.DataFrame]) -> pd.DataFrame:
+    """The results of one eye, sitting and condition share a row."""
+    results = pd.concat(frames).sort_values("ordered_at", kind="stable")
+    table = results.groupby("record_id", sort=False).last().reset_index()
+    # Nobody knows where an undated sitting belongs.
+    sittings = table.dropna(subset="visit_date").drop_duplicates("visit_id")
+    table["visit_number"] = table["visit_id"].map(sittings.set_index("visit_id").groupby("subject").cumcount() + 1)
+    return table.sort_values(["subject", "visit_number", "eye"], kind="stable", ignore_index=True)
+
+
+def _record_ids(results: Sequence[StoredRun]) -> Iterator[str]:
+    """The same in every later file, whatever else the store has gained. The letter keeps it text in a spreadsheet.
+
+    Two results of one kind on one occasion, as with and without glasses, get a row each.
+    """
+    earlier: Counter[tuple[str | None, ...]] = Counter()
+    for run in results:
+        occasion = run.visit_id, run.header.eye, run.header.condition
+        yield f"k{sha256(repr((*occasion, earlier[occasion])).encode()).hexdigest()[:16]}"
+        earlier[occasion] += 1

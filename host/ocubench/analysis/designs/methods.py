@@ -15,7 +15,14 @@ from ocubench.analysis.result import AnalysisResult
 from ocubench.analysis.sample import pairing
 from ocubench.analysis.sample.loading import Reader, Source
 from ocubench.analysis.sample.sample import MIN_PAIRS, Sample
-from ocubench.analysis.sample.selection import APPARATUS_FIELDS, Selection, asked_for, left_out_text, procedure_of
+from ocubench.analysis.sample.selection import (
+    APPARATUS_FIELDS,
+    LeftOut,
+    Selection,
+    asked_for,
+    left_out_text,
+    procedure_of,
+)
 from ocubench.analysis.statistics import repeats
 from ocubench.change.comparable import kinds_of
 from ocubench.errors import TooLittleData, UsageError
@@ -39,9 +46,10 @@ def methods(
         raise UsageError("Name two methods, such as: C-Quant bench, or published adaptive, or letters sides.")
     if not 0 <= within_days <= 36_500:
         raise UsageError(f"{within_days:g} days apart is not possible. Give 0 to 36,500.")
-    reader, left_out = Reader(source), Counter[str]()
+    reader, reasons = Reader(source), LeftOut()
     test, runs = reader.runs(test)
-    runs = asked_for(runs, Selection(**selection), left_out)
+    runs = asked_for(runs, Selection(**selection), reasons)
+    left_out = Counter(reasons.values())
     kinds = _two_kinds(kinds_of(runs, ["procedure_version"]), names, left_out)
     left_out += Counter({"of another method or setting": len(runs) - sum(map(len, kinds))})
     samples = [reader.sample(test, kind, Selection.of_kind(kind[0])) for kind in kinds]

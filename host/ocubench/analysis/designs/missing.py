@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from ocubench.analysis.sample.sample import Sample
-from ocubench.analysis.sample.selection import role_of, unusable
 from ocubench.model.comparability import key_of, mismatch
-from ocubench.model.run import RunHeader, StoredRun
+from ocubench.model.run import StoredRun
 from ocubench.model.subject import Subject
 from ocubench.model.visit import day_of
 from ocubench.store import Store
@@ -34,20 +33,19 @@ def missing_results(
             for eye in eyes or [None]:
                 if (subject, eye) not in results[visit]:
                     attempts = [run for run in own if run.header.condition == visit and eye in (None, run.header.eye)]
-                    why = _why(attempts, sample.header, store.subject(subject))
+                    why = _why(attempts, sample, store.subject(subject))
                     rows.append((subject, arm_of[subject], eye, visit, why, analysed))
     frame = pd.DataFrame(rows, columns=["subject", "arm", "eye", "visit", "why", "analysed"])
     return frame.sort_values(["arm", "subject"], kind="stable", ignore_index=True)
 
 
-def _why(attempts: Sequence[StoredRun], analysed: RunHeader, subject: Subject | None) -> str:
+def _why(attempts: Sequence[StoredRun], sample: Sample, subject: Subject | None) -> str:
     """The fault of the last attempt that was made as the trial's runs were; failing that, why there is none."""
-    differences = [mismatch(key_of(run.header), key_of(analysed), ["procedure_version"]) for run in attempts]
+    differences = [mismatch(key_of(run.header), key_of(sample.header), ["procedure_version"]) for run in attempts]
     if alike := [run for run, difference in zip(attempts, differences, strict=True) if not difference]:
         run = alike[-1]
-        if reason := unusable(run):
-            return f"{reason}: {run.exclusion}" if run.excluded else reason
-        return (role_of(run) or "of an older version, and not scored again") if run.reliable else "unreliable"
+        reason = sample.reasons.get(run.id, "of another setting")
+        return f"{reason}: {run.exclusion}" if run.excluded else reason
     if subject and subject.withdrawn_at:
         return f"withdrew on {day_of(subject.withdrawn_at)}: {subject.withdrawal_reason}"
     return f"measured only otherwise: differs in {differences[-1]}" if attempts else "not measured"

@@ -10,10 +10,10 @@ import numpy as np
 
 from ocubench.analysis.analyses.agreement import excess_sd
 from ocubench.analysis.analyses.frames import require_spread
-from ocubench.analysis.sample.loading import Source, load
+from ocubench.analysis.sample.loading import Reader, Source, load
 from ocubench.analysis.sample.measures import value_of
 from ocubench.analysis.sample.sample import Sample
-from ocubench.analysis.sample.selection import left_out_text
+from ocubench.analysis.sample.selection import Selection, left_out_text
 from ocubench.change.comparable import kinds_of
 from ocubench.errors import TooLittleData, UsageError
 from ocubench.model.comparability import key_of
@@ -38,7 +38,8 @@ def fit_norm(source: Source, test: str | None, name: str, **selection: Any) -> t
             return "of eyes with a diagnosis (if it means healthy, name it with --diagnosis)"
         return "without an age" if run.age_years is None else None
 
-    sample = load(source, test, **{"surgery": "any", **selection}).reliable.without(unfit)
+    reader, asked = Reader(source), Selection(**{"surgery": "any", **selection})
+    sample = reader.sample(*reader.runs(test, "curve", "frequencies"), asked).reliable.without(unfit)
     eyes = sample.one_result_an_eye()
     left_out = sample.left_out_but([eyes], "of a later visit")
     described, ages = _described(name, sample, eyes, left_out), np.array([run.age_years for run in eyes], float)

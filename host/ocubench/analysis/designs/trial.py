@@ -48,7 +48,7 @@ def trial(
     summary = _by_arm_and_visit(eyes, arm_names(arm_of))
     is_main = summary["frequency_cpd"].isna()
     analysed = Counter(arm_of[subject] for subject in {pair[0].header.subject for pair in pairs})
-    flow = ", ".join(f"{arm} {analysed[arm]} of {count}" for arm, count in sorted(Counter(arm_of.values()).items()))
+    flow = ", ".join(f"{arm} {analysed[arm]} of {list(arm_of.values()).count(arm)}" for arm in arm_names(arm_of))
     notes = [
         *effects.sentences(table, sample, f" at {visit}, adjusted for {baseline}"),
         f"Subjects analysed: {flow}. {_METHOD}",

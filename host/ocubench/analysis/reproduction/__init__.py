@@ -68,7 +68,8 @@ def reproduce(
         with Store(store) as kept, kept.transaction():
             _check_room(kept, design.TEST)
             kept.add_runs(runs)
-    sample, results = replace(Sample.of(design.TEST, runs, Selection(**design.SELECTION)), progress=progress), {}
+    sample = Sample.of(design.TEST, runs, Selection(**design.SELECTION))
+    sample, results = replace(sample, progress=progress, trial_by_trial=True), {}
     for done, name in enumerate(design.ANALYSES, 1):
         found, figure = design.analyze(sample, name), lookup(design.TEST, name).paper_figure
         results[name] = replace(found, title=f"{found.title} ({figure})") if figure else found

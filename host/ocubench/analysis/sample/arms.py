@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 
 from ocubench.errors import OcubenchError, TooLittleData, UsageError
@@ -72,13 +73,18 @@ def _rows(path: str | os.PathLike[str], column: str, spelling: Spelling | None) 
 
 
 def _from_table(path: str | os.PathLike[str], noun: str, spelling: Spelling | None) -> dict[str, str]:
-    arms: dict[str, str] = {}
-    spelt: dict[str, str] = {}
-    for row, subject, name in _rows(path, noun, spelling):
-        arm = spelt.setdefault(" ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".").split()), name)
+    """An arm that is spelt in several ways takes the commonest."""
+    rows, arms = list(_rows(path, noun, spelling)), dict[str, str]()
+    spelt = {_folded(name): name for name, _ in reversed(Counter(name for *_, name in rows).most_common())}
+    for row, subject, name in rows:
+        arm = spelt[_folded(name)]
         if arms.setdefault(subject, arm) != arm:
             raise row.error(f"subject {subject!r} is in two {noun}s, {arms[subject]} and {arm}. Give each one.")
     return arms
+
+
+def _folded(arm: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", arm).casefold().rstrip(".").split())
 
 
 def _loosely(subject: str) -> str:

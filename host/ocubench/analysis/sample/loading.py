@@ -56,17 +56,21 @@ class Reader:
         figures += (*_ALWAYS_READ, definition.measure.field, definition.measure.interval_field)
         return test, results_of(test, self.store.runs(test=definition.name, with_trials=False, figures=figures))
 
-    def sample(self, test: str, runs: list[StoredRun], asked: Selection, progress: Progress = no_progress) -> Sample:
-        sample = replace(Sample.of(test, runs, asked), with_trials=self.with_trials, progress=progress)
-        return sample.at_one_version(self.renewed)
+    def sample(self, test: str, runs: list[StoredRun], asked: Selection) -> Sample:
+        return replace(Sample.of(test, runs, asked), with_trials=self.with_trials).at_one_version(self.renewed)
 
 
 def load(
-    source: Source = None, test: str | None = None, *, progress: Progress = no_progress, **selection: Any
+    source: Source = None,
+    test: str | None = None,
+    *,
+    progress: Progress = no_progress,
+    trial_by_trial: bool = False,
+    **selection: Any,
 ) -> Sample:
     """The runs of one test in a store or CSV file (None: the default store). `selection` is `Selection`'s fields."""
     asked, reader = Selection(**selection), Reader(source)
-    return reader.sample(*reader.runs(test, "curve"), asked, progress)
+    return replace(reader.sample(*reader.runs(test, "curve"), asked), progress=progress, trial_by_trial=trial_by_trial)
 
 
 def overview(source: Source = None) -> pd.DataFrame:

@@ -12,7 +12,15 @@ from ocubench.analysis.parallel import Progress, no_progress
 from ocubench.analysis.sample import flicker_answers, history, pairing
 from ocubench.analysis.sample.measures import can_rescore, reports, sd_of, value_of
 from ocubench.analysis.sample.pairing import Pair
-from ocubench.analysis.sample.selection import Selection, left_out_text, luminance_text, procedure_of, select, sift
+from ocubench.analysis.sample.selection import (
+    LeftOut,
+    Selection,
+    left_out_text,
+    luminance_text,
+    procedure_of,
+    select,
+    sift,
+)
 from ocubench.change.comparable import kinds_of
 from ocubench.change.comparison import spans_surgery
 from ocubench.definitions import definition_of
@@ -23,31 +31,36 @@ from ocubench.model.run import BENCH, OTHER_APPARATUS, RunHeader, StoredRun
 OLDER_VERSION = "of an older version of the procedure, and without trials to score again"
 MIN_PAIRS = 3
 MAX_CONDITIONS = 8
-MAX_RESCORED_RUNS = 20_000
+MAX_RESCORED_RUNS = 1000  # Unless more are asked for. Each takes some hundredths of a second.
 
 
 @dataclass(frozen=True)
 class Sample:
-    """`cells` holds the runs of each condition, oldest first; `left_out` counts the others by reason."""
+    """`cells` holds the runs of each condition, oldest first; `reasons` says why each other was left out."""
 
     test: str
     cells: dict[str, list[StoredRun]]
-    left_out: Counter[str]
+    reasons: LeftOut
     retest: Sequence[str] | None = None
     # Trials are most of a store, and most analyses need none, so they are fetched when they are used.
     with_trials: Callable[[StoredRun], StoredRun] = lambda run: run
     progress: Progress = no_progress
+    trial_by_trial: bool = False  # However many runs there are.
 
     @classmethod
     def of(cls, test: str, runs: Sequence[StoredRun], asked: Selection) -> "Sample":
-        cells, left_out = select([run for run in runs if run.header.test == test], asked)
+        cells, reasons = select([run for run in runs if run.header.test == test], asked)
         if not cells:
-            raise _nothing_left(test, left_out)
-        return cls(test, cells, left_out, asked.retest)
+            raise _nothing_left(test, reasons)
+        return cls(test, cells, reasons, asked.retest)
 
     @cached_property
     def runs(self) -> list[StoredRun]:
         return [run for runs in self.cells.values() for run in runs]
+
+    @property
+    def left_out(self) -> Counter[str]:
+        return Counter(self.reasons.values())
 
     @property
     def measure(self) -> Measure:
@@ -100,12 +113,12 @@ class Sample:
         )
 
     def without(self, why: Callable[[StoredRun], str | None]) -> "Sample":
-        left_out = self.left_out.copy()
-        cells = {name: kept for name, runs in self.cells.items() if (kept := sift(runs, left_out, why))}
+        reasons = self.reasons.copy()
+        cells = {name: kept for name, runs in self.cells.items() if (kept := sift(runs, reasons, why))}
         if not cells:
-            raise _nothing_left(self.test, left_out)
+            raise _nothing_left(self.test, reasons)
         # Return self where nothing was dropped, to keep its cached properties.
-        return self if left_out == self.left_out else replace(self, cells=cells, left_out=left_out)
+        return self if reasons == self.reasons else replace(self, cells=cells, reasons=reasons)
 
     def at_one_version(self, renewed: Callable[[StoredRun], StoredRun]) -> "Sample":
         """Where versions of a procedure are mixed, the older runs are scored again, or left out if they lack trials."""
@@ -142,9 +155,13 @@ class Sample:
             return sample
         return sample.without(lambda run: None if run.id in sample._rescorable else "stored without trials")
 
+    @property
+    def _too_many_to_rescore(self) -> bool:
+        return len(self.runs) > MAX_RESCORED_RUNS and not self.trial_by_trial
+
     @cached_property
     def _rescorable(self) -> set[str]:
-        if not reports(self.test, "curve") or len(self.runs) > MAX_RESCORED_RUNS:
+        if not reports(self.test, "curve") or self._too_many_to_rescore:
             return set()
         return {run.id for run in self.runs if can_rescore(self.with_trials(run))}
 
@@ -158,8 +175,9 @@ class Sample:
     def history_notes(self) -> list[str]:
         last = self.history.trials[-1]
         if reports(self.test, "curve") and not self._rescorable:
-            cause = f"over {MAX_RESCORED_RUNS:,} runs" if len(self.runs) > MAX_RESCORED_RUNS else "runs without trials"
-            return [f"Only final results are used: {cause} are not scored trial by trial."]
+            many = f"over {MAX_RESCORED_RUNS:,} runs are scored trial by trial only with --trial-by-trial"
+            without_trials = "runs without trials are not scored trial by trial"
+            return [f"Only final results are used: {many if self._too_many_to_rescore else without_trials}."]
         if any(run.trial_count < last for run in self.runs):
             return [f"Runs differ in length, up to {last} trials. One that had ended counts with its final result."]
         return []
@@ -256,11 +274,9 @@ class Sample:
         return contrasts
 
 
-def _nothing_left(test: str, left_out: Counter[str]) -> TooLittleData:
-    if left_out:
-        return TooLittleData(
-            f"No {test} run is left to analyse. {left_out_text(left_out)} `ocubench analyze` lists what there is."
-        )
+def _nothing_left(test: str, reasons: LeftOut) -> TooLittleData:
+    if left_out := left_out_text(Counter(reasons.values())):
+        return TooLittleData(f"No {test} run is left to analyse. {left_out} `ocubench analyze` lists what there is.")
     return TooLittleData(
         f"There are no {test} runs. Name a study with --store, or simulate one: see ocubench reproduce --help"
     )

@@ -1,4 +1,4 @@
-"""Keeps the runs that may be analysed together, and counts the rest by the reason they were left out."""
+"""Keeps the runs that may be analysed together, and notes why each of the others was left out."""
 
 import math
 import shlex
@@ -18,6 +18,7 @@ from ocubench.model.comparability import Mismatch, key_of, matches, mismatch, sa
 from ocubench.model.run import OTHER_APPARATUS, StoredRun
 from ocubench.model.values import Json
 
+LeftOut = dict[str, str]  # By run ID, the reason.
 NO_CONDITION = "(no condition)"
 APPARATUS_FIELDS = ("apparatus", "calibration_kind", "distance_cm", "screen")  # Of the comparability key.
 _SURGICAL_SHARE = 0.25  # Where so many eyes were operated on, the study is about them.
@@ -95,12 +96,12 @@ def role_of(run: StoredRun) -> str | None:
     return f"part of a {run.parent.test} test" if run.parent and not test.reported_as_part else None
 
 
-def sift(runs: Iterable[StoredRun], left_out: Counter[str], why: Callable[[StoredRun], str | None]) -> list[StoredRun]:
-    """The runs for which `why` returns None. The others are counted in `left_out`, by the reason it returns."""
+def sift(runs: Iterable[StoredRun], left_out: LeftOut, why: Callable[[StoredRun], str | None]) -> list[StoredRun]:
+    """The runs for which `why` returns None. The others go into `left_out`, with the reason it returns."""
     kept = []
     for run in runs:
         if reason := why(run):
-            left_out[reason] += 1
+            left_out[run.id] = reason
         else:
             kept.append(run)
     return kept
@@ -110,7 +111,7 @@ def unusable(run: StoredRun) -> str | None:
     return "unfinished" if run.result is None else "excluded by the operator" if run.excluded else None
 
 
-def asked_for(runs: Sequence[StoredRun], asked: Selection, left_out: Counter[str]) -> list[StoredRun]:
+def asked_for(runs: Sequence[StoredRun], asked: Selection, left_out: LeftOut) -> list[StoredRun]:
     """The finished runs that pass the user's filters. They may still be of several kinds."""
     if (assigned := asked.assigned) is not None:
         runs = sift(runs, left_out, lambda run: None if run.header.subject in assigned else _UNASSIGNED)
@@ -128,7 +129,7 @@ def asked_for(runs: Sequence[StoredRun], asked: Selection, left_out: Counter[str
     return sift(runs, left_out, lambda run: None if eye_of(run) in diagnosed else "not the diagnosis asked for")
 
 
-def _operated_or_not(runs: list[StoredRun], asked: Selection, left_out: Counter[str]) -> list[StoredRun]:
+def _operated_or_not(runs: list[StoredRun], asked: Selection, left_out: LeftOut) -> list[StoredRun]:
     """Eyes whose lens was replaced between the conditions are not averaged with others."""
     eyes = by_eye(run for run in runs if not asked.visits or run.header.condition in asked.visits)
     returning = {eye for eye, own in eyes.items() if len({run.header.condition for run in own}) > 1}
@@ -143,9 +144,9 @@ def _operated_or_not(runs: list[StoredRun], asked: Selection, left_out: Counter[
     return sift(runs, left_out, lambda run: None if (eye_of(run) in operated) == keep_operated else why)
 
 
-def select(runs: Sequence[StoredRun], asked: Selection) -> tuple[dict[str, list[StoredRun]], Counter[str]]:
+def select(runs: Sequence[StoredRun], asked: Selection) -> tuple[dict[str, list[StoredRun]], LeftOut]:
     """The runs of one test by condition, and what was left out. Where kinds of run differ, the commonest is kept."""
-    left_out: Counter[str] = Counter()
+    left_out: LeftOut = {}
     present = dict.fromkeys(run.header.condition for run in runs if run.header.condition)
     if runs and (missing := [name for name in (*asked.named_conditions, *asked.visits) if name not in present]):
         known = ", ".join(list(present)[:20]) or "none"
@@ -237,7 +238,7 @@ def _other_luminance(level: float | None) -> str:
 
 
 def _one_luminance_each(
-    by_condition: dict[str, list[StoredRun]], levels: dict[str, float | None], asked: Selection, left_out: Counter[str]
+    by_condition: dict[str, list[StoredRun]], levels: dict[str, float | None], asked: Selection, left_out: LeftOut
 ) -> dict[str, list[StoredRun]]:
     """A condition that spans luminances is split if they were named.
 
@@ -254,7 +255,7 @@ def _one_luminance_each(
         counts = counted[name]
         named: list[float | None] = [level for level in asked.luminances if level in counts]
         kept = named or [level for level in shared or dict(counts.most_common()) if level in counts][:1]
-        left_out.update({_other_luminance(level): count for level, count in counts.items() if level not in kept})
+        left_out |= {run.id: _other_luminance(levels[run.id]) for run in runs if levels[run.id] not in kept}
         for level in kept:
             label = name if len(kept) == 1 else f"{name} at {luminance_text(level)}".removeprefix(f"{NO_CONDITION} at ")
             cells[label] = [run for run in runs if levels[run.id] == level]
