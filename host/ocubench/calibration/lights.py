@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from ocubench.errors import OcubenchError
@@ -89,29 +90,27 @@ class Lamp:
 
         The call stays on this thread, where Ctrl-C reaches it. A second thread sends the heartbeat.
         """
-        instrument, done, lapsed = self._instrument, threading.Event(), threading.Event()
-
-        def beat() -> None:
-            end_s = instrument.wire.now_s + _UNATTENDED_S
+        done = threading.Event()
+        with ThreadPoolExecutor(1, "heartbeat") as heart:
+            held = heart.submit(self._keep_until, done)
             try:
-                while not done.wait(_HEARTBEAT_S):
-                    if instrument.wire.now_s > end_s:
-                        lapsed.set()
-                        return instrument.dark()
-                    self._keep(0)
-                self._keep(0)
-            except OcubenchError:
-                lapsed.set()  # showing the light again mends the link, or meets the fault on the main thread
-            return None
+                result = wait_for()
+            finally:
+                done.set()
+        return result, held.result()
 
-        heart = threading.Thread(target=beat, name="heartbeat", daemon=True)
-        heart.start()
+    def _keep_until(self, done: threading.Event) -> bool:
+        end_s = self._instrument.wire.now_s + _UNATTENDED_S
         try:
-            result = wait_for()
-        finally:
-            done.set()
-            heart.join()
-        return result, not lapsed.is_set()
+            while not done.wait(_HEARTBEAT_S):
+                if self._instrument.wire.now_s > end_s:
+                    self._instrument.dark()
+                    return False
+                self._keep(0)
+            self._keep(0)
+        except OcubenchError:
+            return False  # showing the light again mends the link, or meets the fault on the main thread
+        return True
 
     def _read(self, light: Light, settle_s: float, read: Callable[[], T]) -> T:
         def show_and_read() -> T:
