@@ -116,6 +116,25 @@ def test_a_lamp_that_fails_during_a_run_gives_no_result_even_once_it_is_repaired
             resume(instrument, store, run.id)
 
 
+def test_a_run_is_not_resumed_once_a_check_has_found_a_fault(checked_today, store):
+    class Stops(LampFails):
+        def update(self, status):
+            super().update(status)
+            if len(status.run.answers) == 6:
+                raise KeyboardInterrupt
+
+    with connect("virtual://?seed=1&reaction_ms=200") as instrument:
+        board = instrument.bench.board
+        sound, request = board.unit, Request("007", "left", "straylight", seed=1, practice=False)
+        with pytest.raises(OcubenchError, match="Interrupted"):
+            measure(instrument, store, request, Stops(board, "left_dim", 0))
+        assert daily_check(instrument, store).verdict == "faulty"
+        board.unit = sound
+        assert daily_check(instrument, store).passed
+        with pytest.raises(OcubenchError, match="failed a check since"):
+            resume(instrument, store, store.runs()[0].id)
+
+
 def test_the_lamp_test_passes_a_cold_unit_within_a_second_and_ends_dark(released, unit):
     instrument = unit("unit=7&leak=0.05")
     board = instrument.bench.board

@@ -138,6 +138,10 @@ def why_withdrawn(store: Store, calibration: Calibration) -> str | None:
     return next(final, why_untrusted(calibration))
 
 
+def failed_a_check_since(store: Store, unit_id: str, timestamp: str) -> bool:
+    return any(check.checked_at > timestamp and check.result["verdict"] != "passed" for check in store.checks(unit_id))
+
+
 def excess_scatter_s(instrument: Instrument, store: Store, calibration: Calibration) -> float | None:
     """What the last scatter check found, if it failed. The store answers for a unit that has lost its check."""
     if check := last_check(instrument, calibration.id):

@@ -8,6 +8,7 @@ from ocubench.apparatus import Apparatus, FlickerClearance
 from ocubench.apparatus.bench import Bench
 from ocubench.apparatus.clearance import note_answer
 from ocubench.apparatus.screen.record import find_screen, name_in
+from ocubench.calibration.records import failed_a_check_since
 from ocubench.definitions import CompositeTest, definition_of, run_test
 from ocubench.definitions.registry import require_known_options
 from ocubench.errors import OcubenchError
@@ -17,7 +18,7 @@ from ocubench.measurement.session import Session
 from ocubench.model import values
 from ocubench.model.comparability import key_of, mismatch
 from ocubench.model.request import Request
-from ocubench.model.run import SCREEN, Parent, StoredRun
+from ocubench.model.run import BENCH, SCREEN, Parent, StoredRun
 from ocubench.model.visit import IDLE_LIMIT, Measurement, is_recent
 from ocubench.store import Store
 
@@ -83,6 +84,8 @@ def why_not_resumable(store: Store, run: StoredRun) -> str | None:
         return f"Run {run.id} is part of a {run.parent.test} test, which must be made in one sitting. Repeat it."
     if run.excluded:
         return f"Run {run.id} is excluded. Start a new one."
+    if run.header.apparatus == BENCH and failed_a_check_since(store, str(run.header.unit_id), run.started_at):
+        return f"The unit has failed a check since run {run.id} was begun, so its answers are in doubt. Start anew."
     if run.header.apparatus == SCREEN:
         screen = find_screen(name_in(str(run.header.unit_id)))
         if not screen or screen.calibration_id != run.header.calibration_id:
