@@ -81,14 +81,14 @@ class Table:
 
     @cached_property
     def digest(self) -> str:
-        """Tells this table from any other, by its file's name, sheet and content."""
+        """Tells this table from any other: a hash of its file's name and sheet, a dash, and a hash of the content."""
+        name = hashlib.sha256(os.fsencode(f"{self.path.name}/{self._source.sheet_name}"))
         with self.path.open("rb") as file:
-            found = hashlib.file_digest(file, "sha256")
-        found.update(os.fsencode(f"{self.path.name}/{self._source.sheet_name}"))
+            content = hashlib.file_digest(file, "sha256")
         filled = (cells for _, cells in self._source.rows() if any(cells))
         if len(list(islice(filled, 2))) < 2:  # A single row may well be saved twice by chance.
-            found.update(str(self.path.stat().st_mtime_ns).encode())
-        return found.hexdigest()[:16]
+            content.update(str(self.path.stat().st_mtime_ns).encode())
+        return f"{name.hexdigest()[:8]}-{content.hexdigest()[:12]}"
 
     def keep(self, columns: Collection[str]) -> None:
         """From now on, rows have only these."""

@@ -140,13 +140,20 @@ def test_other_columns_or_rows_of_a_file_are_no_second_try(cli):
 
 @pytest.mark.parametrize("mended", ["P2,OD,2021-11-15", "P2,OS,2021-11-05", "P3,OD,2021-11-05"])
 def test_a_slip_that_is_put_right_in_the_log_is_put_right_in_the_store(cli, mended):
-    other = "P1,OD,2020-01-01,1.0"
-    take(cli, LOG, other, "P2,OD,2021-11-05,1.1")
+    others = [f"P1,OD,202{year}-01-01,1.0" for year in range(3)]
+    take(cli, LOG, *others)
+    take(cli, LOG, *others, "P2,OD,2021-11-05,1.1")
     cli("export", "early.csv")
-    assert take(cli, LOG, other, f"{mended},1.1") == (0, 1, 1)
+    assert take(cli, LOG, *others, f"{mended},1.1") == (0, 1, 3)
     cli("import", "early.csv")
     subject, eye, day = mended.split(",")
-    assert held(cli, "subject", "eye", "local_date")[1:] == [(subject, {"OD": "right", "OS": "left"}[eye], day)]
+    assert held(cli, "subject", "eye", "local_date")[3:] == [(subject, {"OD": "right", "OS": "left"}[eye], day)]
+
+
+def test_a_printout_of_the_baseline_and_the_latest_visit_replaces_no_visit(cli):
+    for month in (2, 3, 4):
+        take(cli, LOG, "P1,OD,2021-01-20,1.0", f"P1,OD,2021-0{month}-20,1.1")
+    assert len(held(cli, "id")) == 4
 
 
 def test_one_equal_figure_in_another_file_is_kept_and_named(cli):

@@ -20,6 +20,7 @@ from ocubench.store.rows.events import AMONG
 from ocubench.store.rows.projection import RUN_LABELS
 from ocubench.tables.layout import some_of
 
+_SHARE_OF_A_VERSION = 0.75  # A printout of the baseline and the latest visit has two thirds.
 _SETTINGS = ("apparatus", "task", "luminance_cd_m2", "glare_lux", "unit_id", "correction")
 
 
@@ -77,7 +78,7 @@ def _readings(
 ) -> list[_Reading]:
     """The imported runs that share a person or a source row with one on the other side."""
     imported = {run_id: origin for run_id, origin in provenances(connection).items() if origin.imported}
-    versions = {_file(origin) for run_id, origin in imported.items() if run_id in in_file} if read_now else set()
+    versions = _versions(imported, in_file) if read_now else set()
     rows = {
         run_id: origin.source_row.removeprefix(_file(origin)) if _file(origin) in versions else origin.source_row
         for run_id, origin in imported.items()
@@ -93,6 +94,15 @@ def _readings(
         read_at = now if run.id in read_now else last.at if last else ""
         found.append(_Reading(run, imported[run.id], rows.get(run.id), run.id in arrived, read_at))
     return found
+
+
+def _versions(imported: dict[str, Provenance], in_file: Collection[str]) -> set[str]:
+    """The files that are versions of the one being imported: it shares a run or a name, and has most of their runs."""
+    names = {run_id: _file(origin).partition("-")[0] for run_id, origin in imported.items() if origin.source_row}
+    shared = {name for run_id, name in names.items() if run_id in in_file}
+    related = [run_id for run_id, name in names.items() if name in shared]
+    has_most = sum(run_id in in_file for run_id in related) > _SHARE_OF_A_VERSION * len(related)
+    return {_file(imported[run_id]) for run_id in related} if has_most else set()
 
 
 def _file(origin: Provenance) -> str:

@@ -130,7 +130,7 @@ def _rows_with_birth_dates(table: Table) -> dict[str, Row]:
     found: dict[str, Row] = {}
     for row in table if "birth_date" in table.positions else ():
         if born := row.optional_moment("birth_date"):
-            first = found.setdefault(row.cell("subject"), row)
+            first = found.setdefault(row.text("subject"), row)
             if born != first.optional_moment("birth_date"):
                 raise row.error(
                     f"{row.heading('birth_date')} differs from line {first.line}, which has the same "
