@@ -14,7 +14,7 @@ from pypdf import PdfReader
 
 from ocubench.definitions.glare.result import GlareResult
 from ocubench.model.run import Parent
-from ocubench.model.visit import day_of
+from ocubench.model.values import day_of
 from ocubench.report.patient.page import file_name, patient_pdf
 from ocubench.report.patient.summary import find_visit, summarise_visit
 from ocubench.straylight import norms

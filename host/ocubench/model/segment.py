@@ -63,8 +63,7 @@ class Segment:
         """Another lens means that there was surgery in between, so that is another visit."""
         return self.is_near(other) and self.facts.same_lenses(other.facts) and self.facts.same_age(other.facts)
 
-    def with_(self, later: "Segment") -> "Segment":
-        """Both as one."""
+    def merged_with(self, later: "Segment") -> "Segment":
         return replace(
             self,
             started_at=min(self.started_at, later.started_at),
@@ -85,7 +84,7 @@ def sittings(segments: Iterable[Segment]) -> list[list[Segment]]:
             wholes.append(segment)
         else:
             groups[found].append(segment)
-            wholes[found] = wholes[found].with_(segment)
+            wholes[found] = wholes[found].merged_with(segment)
     return sorted((sorted(group, key=_order) for group in groups), key=lambda group: _order(group[0]))
 
 
@@ -111,7 +110,7 @@ def with_lasting_implants(visits: Iterable[Visit]) -> list[Visit]:
 def visit_of(sitting: Sequence[Segment], subject: str) -> Visit:
     whole = first = sitting[0]
     for segment in sitting[1:]:
-        whole = whole.with_(segment)
+        whole = whole.merged_with(segment)
     planned = event.in_order(each for segment in sitting for each in segment.events if each.field == event.PLAN)
     day = date.fromisoformat(first.day) if first.day else None
     plans = [each.new for each in planned]

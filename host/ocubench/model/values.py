@@ -113,8 +113,13 @@ def at_offset(timestamp: str, offset_min: int | None) -> datetime:
     return datetime.fromisoformat(timestamp).astimezone(timezone(timedelta(minutes=offset_min or 0)))
 
 
+def day_of(timestamp: str) -> date:
+    """On this computer's calendar. A run or a visit has a `day` of its own, which holds everywhere."""
+    return datetime.fromisoformat(timestamp).astimezone().date()
+
+
 def today() -> date:
-    return datetime.fromisoformat(timestamp()).astimezone().date()
+    return day_of(timestamp())
 
 
 def elapsed(since: str, until: str | None = None) -> timedelta:

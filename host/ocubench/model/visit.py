@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
 from ocubench.model import values
 from ocubench.model.facts import Facts
@@ -18,11 +18,6 @@ _CLOCK_JITTER = timedelta(minutes=2)
 def is_recent(timestamp: str) -> bool:
     """A time in the future means that the clock was set back, and then nobody knows how long ago it was."""
     return -_CLOCK_JITTER <= values.elapsed(timestamp) <= IDLE_LIMIT
-
-
-def day_of(timestamp: str) -> date:
-    """On this computer's calendar. A run or a visit has a `day` of its own, which holds everywhere."""
-    return datetime.fromisoformat(timestamp).astimezone().date()
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The results file: subjects, visits, runs and calibrations in SQLite."""
 
-import os
 from collections.abc import Callable, Iterator
 from functools import wraps
 from sqlite3 import Connection
@@ -44,17 +43,12 @@ def _method(call: Callable[Concatenate[Connection, P], T], write: bool = False) 
     return method
 
 
-class Store:
+class Store(Database):
     """One results file. Threads may share a Store, and processes a file.
 
     `Store(path)` creates the file if need be; None is the default file, and ":memory:" none at all.
     `create=False` insists that it exists. `readonly=True` does too, and refuses every change.
     """
-
-    def __init__(self, path: str | os.PathLike[str] | None = None, *, create: bool = True, readonly: bool = False):
-        self.database = database = Database(path, create=create, readonly=readonly)
-        self.path, self.plot_path, self.close = database.path, database.plot_path, database.close
-        self.transaction, self.revision = database.transaction, database.revision
 
     subject = _method(subjects.find)
     known_subject = _method(subjects.known)
@@ -63,6 +57,7 @@ class Store:
     add_subject = _method(subjects.admit, write=True)
     join_subjects = _method(subjects.join, write=True)
     drop_if_unused = _method(subjects.drop_if_unused, write=True)
+    erase_subject = erasing.erase  # It rewrites the file, which no transaction can hold.
 
     subject_changes = _method(details.subject_changes)
     epilepsy_answers = _method(details.answers_of)
@@ -123,9 +118,6 @@ class Store:
         """As `runs`, one at a time in constant memory. Change the store only after the last."""
         with self.transaction(write=False) as connection:
             yield from reading.each_run(connection, **chosen)
-
-    def erase_subject(self, subject: str) -> int:
-        return erasing.erase(self.database, subject)
 
     def __enter__(self) -> Self:
         return self

@@ -112,7 +112,7 @@ def subject_changes(connection: Connection, subject: str) -> list[Event]:
     """Every change of the subject's age, lenses, language, ID and withdrawal, oldest first."""
     if not (person := subjects.find(connection, subject)):
         return []
-    in_visits = [x for each in projection.counted(connection, person.key) for x in each.events if x.reason]
+    in_visits = [x for each in projection.live_segments(connection, person.key) for x in each.events if x.reason]
     stated = [*people.own_events(connection, person.key), *in_visits]
     found = [each for each in stated if each.field in (*LASTING_FACTS, "language", event.WITHDRAWN)]
     found += [replace(x, field=event.WITHDRAWN, old=True, new=False) for x in stated if x.field == event.REINSTATED]

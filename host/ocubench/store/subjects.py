@@ -104,7 +104,8 @@ def is_blank(connection: Connection, person: Subject) -> bool:
     """Whether nothing is known of this ID outside its visits, but a language and a no to the epilepsy question."""
     said = [each for each in people.own_events(connection, person.key) if each.field != "language"]
     only_no = all((each.field, each.new) == (event.EPILEPSY, "no") for each in said)
-    return only_no and len(people.keys_of(connection, person.key)) == 1
+    (keys,) = connection.execute("SELECT count(*) FROM subjects WHERE person = ?", (person.key,)).fetchone()
+    return only_no and keys == 1
 
 
 def is_person(connection: Connection, subject: Subject) -> bool:

@@ -10,8 +10,8 @@ from ocubench.measurement.plan import FixedPlan, may_count, same_name, steps_of,
 from ocubench.model.facts import Facts
 from ocubench.model.names import counted
 from ocubench.model.subject import Subject
-from ocubench.model.values import Json, folded, today
-from ocubench.model.visit import Measurement, Visit, day_of
+from ocubench.model.values import Json, day_of, folded, today
+from ocubench.model.visit import Measurement, Visit
 from ocubench.store import Store
 from ocubench.study.protocol import PlannedStudyVisit, Protocol, step_name
 

@@ -168,13 +168,11 @@ def test_a_failure_at_any_point_leaves_the_store_as_it_was(site, centre):
     before = dump(centre)
     for failing in itertools.count():
         steps = itertools.count()
-        centre.database._connection.set_progress_handler(
-            lambda steps=steps, failing=failing: next(steps) == failing, 500
-        )
+        centre._connection.set_progress_handler(lambda steps=steps, failing=failing: next(steps) == failing, 500)
         with suppress(OcubenchError):
             merge(centre, site)
             break
-        centre.database._connection.set_progress_handler(None, 0)
+        centre._connection.set_progress_handler(None, 0)
         assert dump(centre) == before
     assert failing > 10 and centre.count_runs() == 8
 

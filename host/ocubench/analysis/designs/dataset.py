@@ -21,8 +21,7 @@ from ocubench.errors import TooLittleData
 from ocubench.model import values
 from ocubench.model.names import setting_of
 from ocubench.model.run import StoredRun
-from ocubench.model.values import Json
-from ocubench.model.visit import day_of
+from ocubench.model.values import Json, day_of
 from ocubench.store.exchange.columns import Columns, names_of
 from ocubench.tables import Spelling
 

@@ -8,7 +8,7 @@ from ocubench.analysis.sample.sample import Sample
 from ocubench.model.comparability import key_of, mismatch
 from ocubench.model.run import StoredRun
 from ocubench.model.subject import Subject
-from ocubench.model.visit import day_of
+from ocubench.model.values import day_of
 from ocubench.store import Store
 
 

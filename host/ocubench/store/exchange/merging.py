@@ -115,10 +115,10 @@ def merge_all(
                 reports.append(report)
             if dry_run or (any(report.conflicts for report in reports) and not skip_conflicts):
                 raise _Abandon
-            purge(store.database, ours)
+            purge(store, ours)
     except _Abandon:
         return reports
-    scrub(store.database)
+    scrub(store)
     return [replace(report, written=True) for report in reports]
 
 

@@ -31,7 +31,7 @@ class StagedFile(Store):
 
     def __init__(self, table: Table, exported: bool):
         super().__init__(TEMPORARY)
-        self.database.path = self.path = table.path
+        self.path = table.path
         self.exported = exported
         self.understood: dict[str, str] = {}
         self.ignored_columns: list[str] = []

@@ -4,8 +4,9 @@ import json
 import math
 import sqlite3
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import timedelta
 
+from ocubench.model.values import elapsed
 from ocubench.store.damage import checksum
 from ocubench.store.migrations.format1 import refuse
 from ocubench.store.migrations.glare_tests import issue_glare_results
@@ -21,17 +22,13 @@ def _group_into_visits(connection: sqlite3.Connection) -> None:
         "SELECT n, id, subject, simulated, started_at, max(started_at, coalesce(ended_at, '')) FROM runs"
         " ORDER BY subject, simulated, started_at, n"
     ):
-        if visits and visits[-1][1:3] == [subject, simulated] and _idle(visits[-1][4], started_at) <= _IDLE_LIMIT:
+        if visits and visits[-1][1:3] == [subject, simulated] and elapsed(visits[-1][4], started_at) <= _IDLE_LIMIT:
             visits[-1][4] = max(visits[-1][4], ended_at)
         else:
             visits.append([f"v{run_id[1:]}", subject, simulated, started_at, ended_at])
         members.append((visits[-1][0], number))
     connection.executemany("INSERT INTO visits VALUES (?1, ?2, ?3, ?4, ?5, ?4, NULL)", visits)
     connection.executemany("UPDATE runs SET visit = ? WHERE n = ?", members)
-
-
-def _idle(since: str, until: str) -> timedelta:
-    return datetime.fromisoformat(until) - datetime.fromisoformat(since)
 
 
 def _add_checksums(connection: sqlite3.Connection) -> None:

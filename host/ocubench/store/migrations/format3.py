@@ -103,11 +103,9 @@ def _convert_plans(connection: sqlite3.Connection) -> None:
     ).fetchall():
         if not segments.by_id(connection, visit_id):
             key = placing.key_for(connection, subject, started_at, started_at)
-            day = values.at_offset(started_at, values.utc_offset_min(started_at)).date().isoformat()
-            segments.add(
-                connection,
-                Segment(visit_id, key, simulated, started_at, active_at, ordered_at, day, True, Facts(), False),
-            )
+            day = values.day_of(started_at).isoformat()
+            empty = Segment(visit_id, key, simulated, started_at, active_at, ordered_at, day, True, Facts(), False)
+            segments.add(connection, empty)
         plan = json.loads(text)
         for step in plan.get("steps", ()):
             step["subject"] = ""  # An ID stands in one place, where erasing finds it.

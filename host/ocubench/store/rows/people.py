@@ -43,10 +43,6 @@ def add(connection: Connection, key: str, subject: str, added_at: str) -> None:
     )
 
 
-def keys_of(connection: Connection, person: str) -> list[str]:
-    return [key for (key,) in connection.execute("SELECT key FROM subjects WHERE person = ?", (person,))]
-
-
 def own_events(connection: Connection, person: str) -> list[Event]:
     """Without those of their visits and runs."""
     found = events.where(connection, "owner IN (SELECT key FROM subjects WHERE person = ?)", person)

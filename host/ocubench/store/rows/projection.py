@@ -64,16 +64,17 @@ def refresh_all(connection: Connection) -> None:
 
 def statements(connection: Connection, person: str) -> list[Event]:
     """All that was stated of a person, in a visit or outside one. Oldest first."""
-    in_visits = [x for each in counted(connection, person) for x in each.statements()]
+    in_visits = [x for each in live_segments(connection, person) for x in each.statements()]
     return event.in_order([*people.own_events(connection, person), *in_visits])
 
 
-def counted(connection: Connection, person: str) -> list[Segment]:
-    return [segment for segment in segments.of_person(connection, person) if _counts(connection, segment)]
+def live_segments(connection: Connection, person: str) -> list[Segment]:
+    theirs = segments.where(connection, "subject IN (SELECT key FROM subjects WHERE person = ?)", person)
+    return [segment for segment in theirs if _is_live(connection, segment)]
 
 
-def _counts(connection: Connection, segment: Segment) -> bool:
-    """A segment counts if it has runs, or was planned and is still waiting for them."""
+def _is_live(connection: Connection, segment: Segment) -> bool:
+    """Whether it has runs, or was planned and is still waiting for them."""
     fields = {each.field for each in segment.events}
     if event.PLAN in fields and event.VACATED not in fields:
         return True
@@ -83,7 +84,7 @@ def _counts(connection: Connection, segment: Segment) -> bool:
 def _refresh_person(connection: Connection, person: str, revision: int) -> None:
     ids = connection.execute("SELECT key, label, listed, added_at FROM subjects WHERE person = ?", [person]).fetchall()
     label = next(label for key, label, *_ in ids if key == person)
-    theirs = counted(connection, person)
+    theirs = live_segments(connection, person)
     by_visit = {sitting[0].id: sitting for sitting in sittings(theirs)}
     for visit in with_lasting_implants(visit_of(sitting, label) for sitting in by_visit.values()):
         sitting = by_visit[visit.id]

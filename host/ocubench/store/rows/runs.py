@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields
-from datetime import datetime
+from datetime import date, datetime
 from sqlite3 import Connection
 
 from pydantic_core import from_json
@@ -77,7 +77,7 @@ def where(
                 amendments=tuple(amendments.get(run_id, ())),
                 trials=read_trials(connection, number) if with_trials else [],
                 visit_id=visit_id,
-                day=visits.day_from(day),
+                day=day and date.fromisoformat(day),
                 parent=parent_id and _parent(connection, parent_id),
                 **visits.facts_from(facts).of_run(header["eye"]),
                 **dict(zip(_OWN, rest[len(_HEADER) :], strict=True)),
@@ -109,9 +109,9 @@ def result_cells(result: Result | Mapping[str, Json] | None) -> tuple[str | None
 def read_trials(connection: Connection, run: int, table: str = "trials") -> list[TrialRecord]:
     rows = connection.execute(f"SELECT {TRIAL_COLUMNS} FROM {table} WHERE run = ? ORDER BY number", (run,)).fetchall()
     with reading_rows():
-        # One call of the JSON parser for a whole run is several times faster than two for each trial.
-        parsed = from_json("[" + ",".join([f"[{row[1]},{row[2]}]" for row in rows]) + "]")
-        return [TrialRecord(row[0], *pair, *row[3:]) for row, pair in zip(rows, parsed, strict=True)]
+        return [
+            TrialRecord(number, from_json(shown), from_json(answer), *rest) for number, shown, answer, *rest in rows
+        ]
 
 
 def insert(connection: Connection, run: StoredRun, segment_id: str, number: int | None = None) -> None:
@@ -123,10 +123,8 @@ def insert(connection: Connection, run: StoredRun, segment_id: str, number: int 
     assert number is not None
     if run.parent:
         note_measurement(connection, run.parent)
-    if run.trials:
-        insert_trials(connection, number, run.trials)
-    if run.amendments:
-        events.add(connection, run.id, run.amendments)
+    insert_trials(connection, number, run.trials)
+    events.add(connection, run.id, run.amendments)
 
 
 def insert_trials(connection: Connection, run: int, trials: Iterable[TrialRecord]) -> None:

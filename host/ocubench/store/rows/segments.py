@@ -29,10 +29,6 @@ def by_id(connection: Connection, segment_id: str) -> Segment | None:
     return next(iter(where(connection, "id = ?", segment_id)), None)
 
 
-def of_person(connection: Connection, person: str) -> list[Segment]:
-    return where(connection, "subject IN (SELECT key FROM subjects WHERE person = ?)", person)
-
-
 def of_visit(connection: Connection, visit_id: str) -> list[Segment]:
     return where(connection, "visit = ?", visit_id)
 

@@ -21,13 +21,18 @@ def where(connection: Connection, condition: str, *parameters: Json) -> list[Vis
     ).fetchall()
     with reading_rows():
         return [
-            Visit(id_, subject, bool(simulated), start, active, day_from(day), facts_from(facts), json.loads(plans))
+            Visit(
+                id_,
+                subject,
+                bool(simulated),
+                start,
+                active,
+                day and date.fromisoformat(day),
+                facts_from(facts),
+                json.loads(plans),
+            )
             for id_, subject, simulated, start, active, day, facts, plans in found
         ]
-
-
-def day_from(stored: str | None) -> date | None:
-    return None if stored is None else date.fromisoformat(stored)
 
 
 @lru_cache(maxsize=1024)
