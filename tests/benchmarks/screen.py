@@ -71,7 +71,7 @@ def contrast(browser):
         [name, *(f"{max(errors[panel, level]):.1%}" for level in (0.003, 0.01, 0.1))]
         for name, panel in zip(names, PANELS, strict=True)
     ]
-    publish("methods/stimuli.md", "contrast", table(["Worst error on this panel", "At 0.3%", "At 1%", "At 10%"], rows))
+    print(table(["Worst error on this panel", "At 0.3%", "At 1%", "At 10%"], rows))
 
 
 @patch.object(quick_match, "_START_OFF_CODES", (1, 1))

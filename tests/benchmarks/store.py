@@ -94,11 +94,11 @@ def main(small=5_000, large=50_000):
     few, many = commands
     sizes = [f"{small:,} runs", f"{large:,} runs"]
     growth = [
-        [name, f"{few[name][0]:.1f} s", f"{seconds:.1f} s", f"{seconds / few[name][0]:.1f}×", f"{megabytes:.0f} MB"]
+        [name, f"{few[name][0]:.1f} s", f"{seconds:.1f} s", f"{megabytes:.0f} MB"]
         for name, (seconds, megabytes) in many.items()
     ]
     method = f"\n\nMeasured on {machine()}."
-    publish("methods/speed.md", "growth", table(["Command", *sizes, "Growth", "Peak memory"], growth) + method)
+    publish("methods/speed.md", "growth", table(["Command", *sizes, "Peak memory"], growth) + method)
     latency = [[name, *(f"{each[name]:.1f} ms" for each in calls)] for name in calls[0]]
     print(table(["Call", *sizes], latency))
 
