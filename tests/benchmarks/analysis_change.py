@@ -12,11 +12,11 @@ from ocubench.definitions import definition_of
 from ocubench.model import values
 from ocubench.store.exchange import open_data
 from ocubench.store.exchange.file_columns import Hints
-from ocubench.virtual.people import letter_populations as letters
-from ocubench.virtual.people.flicker_populations import POPULATIONS
 from ocubench.virtual.people.letters import with_area
 from tests.benchmarks.publish import publish, table
 from tests.made_up import compare_runs, measured, store_of, tilt_at, tilted
+from tests.people import letter_populations as letters
+from tests.people.flicker_populations import POPULATIONS
 from tests.real_curves import FOLDER
 
 CHANGE = 0.29

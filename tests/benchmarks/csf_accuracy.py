@@ -14,11 +14,11 @@ from matplotlib.ticker import NullFormatter, ScalarFormatter
 
 from ocubench import csf
 from ocubench.run_settings import PRECISIONS
-from ocubench.virtual.people import letter_populations as groups
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve, parabola_curve
 from tests import real_curves
 from tests.benchmarks.publish import DOCS, publish, table
 from tests.csf.simulate import Errors, errors, finished, play, rms
+from tests.people import letter_populations as groups
 
 PAGE = "methods/contrast-sensitivity.md"
 SEED = 2016

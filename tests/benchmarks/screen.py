@@ -16,10 +16,10 @@ from ocubench.apparatus.screen import by_photometer, page, presenter, quick_matc
 from ocubench.apparatus.screen.picture import Painter
 from ocubench.apparatus.screen.views import Showing, Timing
 from ocubench.tasks import drawn_task
-from ocubench.virtual.people.letter_populations import clinic_eye, healthy_eye, population
 from tests.apparatus.screen import viewer as viewing
 from tests.apparatus.screen.monitor import PANELS, Monitor, read_back
 from tests.benchmarks.publish import publish, table
+from tests.people.letter_populations import clinic_eye, healthy_eye, population
 from tests.scenes import letter_scene
 
 EYES, ROWS = 30, 20

@@ -12,10 +12,10 @@ from ocubench.report.straylight_plot import draw_straylight
 from ocubench.run_settings import PRECISIONS
 from ocubench.straylight.likelihood import fit
 from ocubench.virtual.people.flicker import HABITS, FlickerObserver
-from ocubench.virtual.people.flicker_populations import glare_study_person
-from ocubench.virtual.people.flicker_traits import TRAITS
+from ocubench.virtual.people.paper_subjects import glare_study_person
 from tests.benchmarks.publish import DOCS, machine, publish, table
 from tests.benchmarks.straylight_people import final_person
+from tests.people.flicker_traits import TRAITS
 from tests.straylight.simulation import cost, rms, sit, study
 
 PAGE = "methods/straylight.md"

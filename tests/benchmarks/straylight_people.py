@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from ocubench.virtual.people.flicker import FlickerObserver
-from ocubench.virtual.people.flicker_populations import Person
+from ocubench.virtual.people.paper_subjects import Person
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,9 @@ from ocubench.definitions.glare.result import GlareResult
 from ocubench.errors import OcubenchError, UsageError
 from ocubench.store import Store
 from ocubench.virtual.people.flicker import FlickerObserver
-from ocubench.virtual.people.letter_populations import TEST_EYES, population
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve, notched
 from tests.made_up import compare_runs, csf_run, glare_test, measured, store_of, straylight_run, tilt_at, tilted
+from tests.people.letter_populations import TEST_EYES, population
 
 
 @given(st.floats(-0.4, 0.4), st.floats(0.02, 0.12), st.floats(0.02, 0.12), st.floats(0, 0.1))

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from ocubench import csf
-from ocubench.virtual.people.letter_populations import TEST_EYES, observers, population
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve, notched
 from tests.csf.simulate import Errors, errors, errors_of, finished, play, rms
+from tests.people.letter_populations import TEST_EYES, observers, population
 from tests.real_curves import needs_real_curves, real_curves, real_run_errors, real_runs
 
 HEALTHY = LetterObserver(healthy_curve())

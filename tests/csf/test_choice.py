@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from ocubench import csf
 from ocubench.errors import UsageError
 from ocubench.tasks import drawn_tasks
-from ocubench.virtual.people.letter_populations import TEST_EYES, population
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve
 from tests.csf.simulate import errors_of, finished, rms
+from tests.people.letter_populations import TEST_EYES, population
 
 HEALTHY = LetterObserver(healthy_curve())
 OCTAVES = [0.5, 1, 2, 4, 8, 16]

@@ -6,8 +6,8 @@ from ocubench.csf.model import published_model
 from ocubench.csf.posterior import Posterior
 from ocubench.csf.published import information_gain
 from ocubench.tasks import task_named
-from ocubench.virtual.people.letter_populations import students
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve
+from ocubench.virtual.people.paper_subjects import students
 from tests.benchmarks.csf_peers import PlainNumpy, log_sensitivity
 from tests.csf.simulate import errors_of, finished, play, rms
 

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ocubench import csf
-from ocubench.virtual.people.letter_populations import low_vision_eye, observers
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve, parabola_curve
 from tests.csf.simulate import finished, rms
+from tests.people.letter_populations import low_vision_eye, observers
 
 HEALTHY = LetterObserver(healthy_curve())
 CATARACT = LetterObserver(parabola_curve(16, 2, 2.8, 0.2))

@@ -5,9 +5,9 @@ import pytest
 
 from ocubench import csf
 from ocubench.tasks import drawn_tasks
-from ocubench.virtual.people.letter_populations import TEST_EYES, population
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve, parabola_curve
 from tests.csf.simulate import errors_of, finished, play
+from tests.people.letter_populations import TEST_EYES, population
 
 HEALTHY = LetterObserver(healthy_curve())
 GUESSER = replace(HEALTHY, habit="guessing")

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from ocubench import straylight
-from ocubench.virtual.people.flicker_populations import tuning_person
-from ocubench.virtual.people.flicker_traits import TRAITS, ObserverWithTraits
+from tests.people.flicker_populations import tuning_person
+from tests.people.flicker_traits import TRAITS, ObserverWithTraits
 
 
 def sit(observer, procedure="adaptive", trials=None, seed=0, **settings):

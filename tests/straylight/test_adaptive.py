@@ -7,8 +7,8 @@ import pytest
 
 from ocubench import straylight
 from ocubench.virtual.people.flicker import FlickerObserver
-from ocubench.virtual.people.flicker_populations import held_out_person
-from ocubench.virtual.people.flicker_traits import TRAITS
+from tests.people.flicker_populations import held_out_person
+from tests.people.flicker_traits import TRAITS
 from tests.straylight.simulation import cost, rms, sit, study
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from ocubench.errors import UsageError
 from ocubench.virtual.people.flicker import FlickerObserver
-from ocubench.virtual.people.flicker_populations import POPULATIONS, WaywardObserver
+from tests.people.flicker_populations import POPULATIONS, WaywardObserver
 
 
 def share_right(observer, left_depth, right_depth):

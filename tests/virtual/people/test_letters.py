@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from ocubench.errors import UsageError
-from ocubench.virtual.people.letter_populations import students
 from ocubench.virtual.people.letters import FORMS, LetterObserver, area_under, healthy_curve, notched, parabola_curve
+from ocubench.virtual.people.paper_subjects import students
 
 
 def test_bandwidth_is_the_full_width_at_half_height_and_only_the_low_side_is_floored():

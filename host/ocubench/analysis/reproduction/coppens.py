@@ -12,7 +12,7 @@ from ocubench.analysis.reproduction.simulation import PlannedRun
 from ocubench.analysis.result import AnalysisResult
 from ocubench.analysis.sample.sample import Sample
 from ocubench.model.run import RunHeader
-from ocubench.virtual.people.flicker_populations import glare_study_person
+from ocubench.virtual.people.paper_subjects import glare_study_person
 
 TEST = "straylight"
 SMALLEST_SCALE = 0.04

@@ -11,7 +11,7 @@ from ocubench.analysis.reproduction.simulation import PlannedRun
 from ocubench.analysis.result import AnalysisResult
 from ocubench.analysis.sample.sample import Sample
 from ocubench.model.run import RunHeader
-from ocubench.virtual.people.letter_populations import students
+from ocubench.virtual.people.paper_subjects import students
 
 TEST = "csf"
 SMALLEST_SCALE = 0.1

@@ -1,7 +1,6 @@
-"""Groups of simulated letter observers. Beyond the students' areas, every figure here is an assumption."""
+"""Groups of simulated letter observers. Their figures are assumptions, unless a source is named."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import cycle
 from typing import Any
 
@@ -10,50 +9,10 @@ import numpy as np
 from ocubench.virtual.people.letters import (
     Curve,
     LetterObserver,
-    healthy_aulcsf,
-    healthy_peak_frequency,
     parabola_curve,
-    with_area,
 )
 
 Eye = Callable[[np.random.Generator], Curve]
-
-
-@dataclass(frozen=True)
-class Student:
-    """One of a group like Hou 2016's 112, who keeps their rank and their curve's shape at every luminance."""
-
-    offset: float
-    dim_offset: float
-    peak_factor: float
-    bandwidth: float
-    truncation: float
-    slope: float
-    lapse: float
-
-    def at(self, luminance_cd_m2: float) -> LetterObserver:
-        dimness = float(np.log(95.4 / luminance_cd_m2) / np.log(95.4 / 2.62))
-        peak_frequency = self.peak_factor * healthy_peak_frequency(luminance_cd_m2)
-        shape = parabola_curve(100, peak_frequency, self.bandwidth, self.truncation)
-        aulcsf = healthy_aulcsf(luminance_cd_m2) + self.offset + self.dim_offset * dimness
-        return LetterObserver(with_area(shape, max(aulcsf, 0.01)), self.slope, self.lapse)
-
-
-def students(count: int = 112, seed: int = 0) -> list[Student]:
-    """The paper's SDs, less its measurement error of 0.042: 0.115 between eyes, 0.08 for the loss in dim light."""
-    rng = np.random.default_rng(seed)
-    return [
-        Student(
-            offset=rng.normal(0, 0.115),
-            dim_offset=rng.normal(0, 0.08),
-            peak_factor=rng.lognormal(0, 0.15),
-            bandwidth=3.1 * rng.lognormal(0, 0.06),
-            truncation=0.3 * rng.lognormal(0, 0.4),
-            slope=rng.uniform(2.3, 3.5),
-            lapse=rng.uniform(0.02, 0.06),
-        )
-        for _ in range(count)
-    ]
 
 
 # For each kind of person, the ranges of the traits that set them apart. No procedure is told any of them.

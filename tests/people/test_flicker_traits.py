@@ -5,7 +5,7 @@ import pytest
 
 from ocubench.straylight import FlickerTrial
 from ocubench.virtual.people.flicker import FlickerObserver
-from ocubench.virtual.people.flicker_traits import ObserverWithTraits
+from tests.people.flicker_traits import ObserverWithTraits
 
 FLAWLESS = FlickerObserver(1.0, mdc_c=0.01, lapse=0)
 PLAINLY_RIGHT, EQUAL = FlickerTrial(0, 500), FlickerTrial(0, 20)

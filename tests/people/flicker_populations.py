@@ -11,18 +11,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ocubench.virtual.people.flicker import FlickerObserver
+from ocubench.virtual.people.paper_subjects import Person, healthy_log_s
 
 # MDCc and lapse of the good, ordinary and poor observers of Coppens 2006.
 PAPER_SHAPES = ((0.08, 0.02), (0.16, 0.02), (0.28, 0.08))
 CATARACT_SHARE = 0.25
-GLARE_STUDY_GUESSING = 0.145  # Over both versions of its test.
-
-
-@dataclass(frozen=True)
-class Person:
-    age_years: float
-    cataract: bool
-    observer: FlickerObserver
 
 
 @dataclass(frozen=True)
@@ -52,29 +45,18 @@ class WaywardObserver(FlickerObserver):
         return side
 
 
-def _healthy_log_s(age_years: float, rng: np.random.Generator) -> float:
-    return rng.normal(0.87 + math.log10(1 + (age_years / 65) ** 4), 0.10)
-
-
 def tuning_person(rng: np.random.Generator) -> Person:
     """The paper's three observers, with a side bias and a floor."""
     age, cataract = rng.uniform(20, 85), rng.random() < CATARACT_SHARE
-    log_s = _healthy_log_s(age, rng) + (rng.uniform(0.1, 0.7) if cataract else 0.0)
+    log_s = healthy_log_s(age, rng) + (rng.uniform(0.1, 0.7) if cataract else 0.0)
     mdc_c, lapse = PAPER_SHAPES[rng.choice(3, p=(0.25, 0.5, 0.25))]
     return Person(age, cataract, FlickerObserver(log_s, mdc_c, lapse, rng.normal(0, 0.4), rng.uniform(0, 2)))
-
-
-def glare_study_person(rng: np.random.Generator, guessing_share: float = GLARE_STUDY_GUESSING) -> Person:
-    """Drivers whose published runs give the figures of Coppens 2006; see docs/methods/reproduction.md."""
-    age, poorness = rng.uniform(20, 85), math.exp(rng.normal(0, 0.3))
-    habit = "guessing" if rng.random() < guessing_share else None
-    return Person(age, False, FlickerObserver(_healthy_log_s(age, rng), 0.19 * poorness, 0.03 * poorness, habit=habit))
 
 
 def held_out_person(rng: np.random.Generator) -> Person:
     """Older, with denser cataracts, shapes from a continuum, and another way of deciding. For the tests."""
     age, cataract = rng.triangular(20, 65, 85), rng.random() < CATARACT_SHARE
-    log_s = _healthy_log_s(age, rng) + (min(rng.gamma(3, 0.13), 1.0) if cataract else 0.0)
+    log_s = healthy_log_s(age, rng) + (min(rng.gamma(3, 0.13), 1.0) if cataract else 0.0)
     poorness = rng.normal()
     observer = WaywardObserver(
         log_s,
