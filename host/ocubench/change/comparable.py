@@ -1,17 +1,24 @@
 """Whether two results of one eye may be compared, and which result of an earlier visit to compare with."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from ocubench.definitions import scoring
 from ocubench.errors import OcubenchError
 from ocubench.model.comparability import Key, key_of, mismatch
-from ocubench.model.run import StoredRun
+from ocubench.model.run import RunHeader
 from ocubench.model.visit import Measurement
 
-Made = TypeVar("Made", StoredRun, Measurement)
 ADD_INTERVALS = "Import the results with their Esd, SD or trials."
 _OPTIONS = {"luminance_cd_m2": "--across-luminances", "procedure": "--across-procedures"}
+
+
+class HasHeader(Protocol):
+    @property
+    def header(self) -> RunHeader: ...
+
+
+Made = TypeVar("Made", bound=HasHeader)
 
 
 class NotComparable(OcubenchError):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -16,11 +16,14 @@ from ocubench.analysis.sample.arms import Arms, read_arms
 from ocubench.analysis.sample.loading import Reader, Source
 from ocubench.analysis.sample.selection import LeftOut, procedure_of, sift, unusable
 from ocubench.change.comparable import kinds_of
-from ocubench.definitions import RunTest, definition_of, registered
+from ocubench.definitions import definition_of, registered
+from ocubench.definitions.repeats import reportable
 from ocubench.errors import TooLittleData
 from ocubench.model import values
+from ocubench.model.comparability import Key, key_of
 from ocubench.model.names import setting_of
-from ocubench.model.run import StoredRun
+from ocubench.model.run import RunHeader, StoredRun
+from ocubench.model.subject import Subject
 from ocubench.model.values import Json, day_of
 from ocubench.store.exchange.columns import Columns, names_of
 from ocubench.tables import Spelling
@@ -60,51 +63,74 @@ class Dataset:
             write_csv(frame, Path(folder, f"{name}.csv"))
 
 
+@dataclass
+class _Alike:
+    """The rows of all results with one comparability key, and the first of those results."""
+
+    first: StoredRun
+    rows: list[dict[str, Json]]
+
+    @property
+    def header(self) -> RunHeader:
+        return self.first.header
+
+
 def dataset(
     source: Source, arms: Arms | None = None, simulated: bool = False, spelling: Spelling | None = None
 ) -> Dataset:
     reader, left_out = Reader(source), LeftOut()
     simulated = simulated or not reader.store.count_runs(simulated=False)
+    if not (found := _read(reader, simulated, left_out)):
+        raise TooLittleData("There is no finished run to put in a file. Name a study with --store.")
+    # An older version has columns of its own only if it cannot be scored again. One eye or both shows in the row.
+    kinds = kinds_of(found, ["procedure_version", "binocular"])
+    if mixed := [each for kind in kinds if len({x.header.procedure_version for x in kind}) > 1 for each in kind]:
+        found = _read(reader, simulated, left_out, {key_of(each.header) for each in mixed})
     fields, frames = list(_IDENTITY), list[pd.DataFrame]()
     for test in registered():
-        frames += _frames(list(_kinds(reader, test.name, simulated, left_out)), fields)
-    if not frames:
-        raise TooLittleData("There is no finished run to put in a file. Name a study with --store.")
+        frames += _frames(kinds_of((each for each in found if each.header.test == test.name), ["binocular"]), fields)
     table = _joined(frames)
     arm_of = {} if arms is None else read_arms(arms, set(table["subject"]), spelling)
-    subjects = reader.store.search_subjects(limit=None)
-    withdrawn = {each.id: day_of(each.withdrawn_at).isoformat() for each in subjects if each.withdrawn_at}
-    table = table.assign(arm=table["subject"].map(arm_of), withdrawn_date=table["subject"].map(withdrawn))
-    table = table.reindex(columns=[field.name for field in fields]).dropna(axis=1, how="all")
-    fields = [field for field in fields if field.name in table]
+    table = table.assign(arm=table["subject"].map(arm_of))
+    fields = [field for field in fields if field.name in table and table[field.name].notna().any()]
     whole = {field.name: "Int64" for field in fields if field.kind in ("integer", "yesno")}
-    return Dataset(table.astype(whole), dictionary("ocubench", fields), Counter(left_out.values()))
+    table = table[[field.name for field in fields]].astype(whole)
+    return Dataset(table, dictionary("ocubench", fields), Counter(left_out.values()))
 
 
-def _frames(kinds: list[list[StoredRun]], fields: list[Field]) -> Iterator[pd.DataFrame]:
-    """For each kind, a row for each eye and visit with its repeats combined. Adds their columns to `fields`."""
-    columns = Columns()
-    for kind, suffix in zip(kinds, _suffixes([kind[0] for kind in kinds]), strict=True):
-        named, results = _fields(kind, suffix, {field.name for field in fields}), pairing.by_visit(kind)
+def _read(reader: Reader, simulated: bool, left_out: LeftOut, to_renew: Collection[Key] = ()) -> list[_Alike]:
+    """A row for each eye and visit, with its repeats combined. Only one subject's runs are in memory at a time."""
+    tests = {test.name: test for test in registered()}
+    figures = {name for test in tests.values() for name in (*test.result_type.model_fields, *test.result_columns)}
+    figures -= _IN_NO_COLUMN
+    other, columns = "made on people" if simulated else "simulated (--simulated)", Columns()
+    found: dict[Key, _Alike] = {}
+    for subject in reader.store.search_subjects(limit=None):
+        made = reportable(x for x in reader.store.measurements(subject=subject.id, figures=figures) if x.test in tests)
+        runs = sift(map(pairing.as_run, made), left_out, unusable)
+        runs = sift(runs, left_out, lambda run: None if run.header.simulated == simulated else other)
+        if to_renew:
+            runs = [reader.renewed(run) if key_of(run.header) in to_renew else run for run in runs]
+        for run in pairing.by_visit(runs):
+            alike = found.setdefault(key_of(run.header), _Alike(run, []))
+            alike.first = min(alike.first, run, key=_order)
+            alike.rows.append(_about(run, subject) | _cells(run, columns))
+    return sorted(found.values(), key=lambda each: _order(each.first))
+
+
+def _order(run: StoredRun) -> str:
+    return run.ordered_at or run.started_at
+
+
+def _frames(kinds: list[list[_Alike]], fields: list[Field]) -> Iterator[pd.DataFrame]:
+    """A table for each of one test's kinds of result. Adds their columns to `fields`."""
+    for kind, suffix in zip(kinds, _suffixes([kind[0].first for kind in kinds]), strict=True):
+        frame = pd.DataFrame([row for each in kind for row in each.rows]).sort_values("order", kind="stable")
+        own = frame.columns.difference(["order", "visit_id", *(field.name for field in _IDENTITY)], sort=False)
+        named = _fields(kind[0].first, own, suffix, {field.name for field in fields})
         fields += named.values()
-        cells = pd.DataFrame(_cells(run, columns) for run in results)
-        cells.columns = [named[column].name for column in cells]
-        yield pd.DataFrame(map(_about, results)).assign(record_id=list(_record_ids(results))).join(cells)
-
-
-def _kinds(reader: Reader, test: str, simulated: bool, left_out: LeftOut) -> Iterator[list[StoredRun]]:
-    """The sets of runs that may share a column. An older version has its own only if it cannot be scored again."""
-    definition = definition_of(test)
-    _, runs = reader.runs(test, *({*definition.result_type.model_fields, *definition.result_columns} - _IN_NO_COLUMN))
-    if isinstance(definition, RunTest) and not definition.reported_as_part:
-        runs = [run for run in runs if run.parent is None]
-    other = "made on people" if simulated else "simulated (--simulated)"
-    runs = sift(runs, left_out, lambda run: unusable(run) or (None if run.header.simulated == simulated else other))
-    # One eye or both shows in the row.
-    for kind in kinds_of(runs, ["procedure_version", "binocular"]):
-        if len({run.header.procedure_version for run in kind}) > 1:
-            kind = [reader.renewed(run) for run in kind]
-        yield from kinds_of(kind, ["binocular"])
+        frame["record_id"] = list(_record_ids(frame))
+        yield frame.rename(columns={column: field.name for column, field in named.items()})
 
 
 def _suffixes(kinds: Sequence[StoredRun]) -> list[str]:
@@ -125,30 +151,26 @@ def _suffixes(kinds: Sequence[StoredRun]) -> list[str]:
     ]
 
 
-def _fields(kind: Sequence[StoredRun], suffix: str, taken: set[str]) -> dict[str, Field]:
+def _fields(run: StoredRun, present: Iterable[str], suffix: str, taken: set[str]) -> dict[str, Field]:
     """By the column's name in an export."""
-    header, test = kind[0].header, definition_of(kind[0].header.test)
-    columns = [*_columns(test.name), *(name for run in kind if run.result for name in run.result.extra_cells())]
+    header, test = run.header, definition_of(run.header.test)
     flags = {name: "yesno" for name, its_type in test.result_type.extra_columns.items() if its_type is bool}
     measure = test.measure
-    made = ", ".join(
-        filter(None, (setting_of(header), f"{procedure_of(kind[0])} procedure v{header.procedure_version}"))
-    )
-    described: dict[str, tuple[str, str | Sequence[str]]] = {
-        **{x: (_in_words(x, measure.field, measure.label), flags.get(x, "number")) for x in dict.fromkeys(columns)},
+    procedure = f"{procedure_of(run)} procedure v{header.procedure_version}"
+    made = ", ".join(filter(None, (setting_of(header), procedure)))
+    about_result: dict[str, tuple[str, str | Sequence[str]]] = {
         f"{measure.field}_status": ("whether there is a result, and whether its repeats agree", _STATUSES),
         f"{measure.field}_repeats": ("reliable repeats combined", "integer"),
         f"{measure.field}_trials": ("trials in them", "integer"),
         f"{measure.field}_worn": ("correction worn", "text"),
     }
+    figures = [name for columns in test.result_columns.values() for name in names_of(columns)]
+    figures += [name for name in present if name not in about_result]
+    described = {x: (_in_words(x, measure.field, measure.label), flags.get(x, "number")) for x in figures}
     return {
         column: Field(variable_name(f"{column}_{suffix}", taken), f"{test.title}: {words}", its_type, note=made)
-        for column, (words, its_type) in described.items()
+        for column, (words, its_type) in (described | about_result).items()
     }
-
-
-def _columns(test: str) -> list[str]:
-    return [name for columns in definition_of(test).result_columns.values() for name in names_of(columns)]
 
 
 def _in_words(column: str, measure_field: str, label: str) -> str:
@@ -171,9 +193,9 @@ def _cells(run: StoredRun, columns: Columns) -> dict[str, Json]:
     }
 
 
-def _about(run: StoredRun) -> dict[str, Json]:
+def _about(run: StoredRun, subject: Subject) -> dict[str, Json]:
     return {
-        "ordered_at": run.ordered_at or run.started_at,
+        "order": _order(run),
         "visit_id": run.visit_id,
         "subject": run.header.subject,
         "eye": run.header.eye,
@@ -184,13 +206,14 @@ def _about(run: StoredRun) -> dict[str, Json]:
         "lens": run.lens,
         "acuity_logmar": run.acuity_logmar,
         "diagnosis": run.diagnosis,
+        "withdrawn_date": subject.withdrawn_at and day_of(subject.withdrawn_at).isoformat(),
         "simulated": int(run.header.simulated),
     }
 
 
 def _joined(frames: list[pd.DataFrame]) -> pd.DataFrame:
     """The results of one eye, sitting and condition share a row."""
-    results = pd.concat(frames).sort_values("ordered_at", kind="stable")
+    results = pd.concat(frames).sort_values("order", kind="stable")
     table = results.groupby("record_id", sort=False).last().reset_index()
     # Nobody knows where an undated sitting belongs.
     sittings = table.dropna(subset="visit_date").drop_duplicates("visit_id")
@@ -198,13 +221,12 @@ def _joined(frames: list[pd.DataFrame]) -> pd.DataFrame:
     return table.sort_values(["subject", "visit_number", "eye"], kind="stable", ignore_index=True)
 
 
-def _record_ids(results: Sequence[StoredRun]) -> Iterator[str]:
+def _record_ids(frame: pd.DataFrame) -> Iterator[str]:
     """The same in every later file, whatever else the store has gained. The letter keeps it text in a spreadsheet.
 
     Two results of one kind on one occasion, as with and without glasses, get a row each.
     """
     earlier: Counter[tuple[str | None, ...]] = Counter()
-    for run in results:
-        occasion = run.visit_id, run.header.eye, run.header.condition
+    for occasion in map(tuple, frame[["visit_id", "eye", "visit"]].to_numpy(object, na_value=None)):
         yield f"k{sha256(repr((*occasion, earlier[occasion])).encode()).hexdigest()[:16]}"
         earlier[occasion] += 1
