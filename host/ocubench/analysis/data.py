@@ -70,4 +70,4 @@ def map_text(frame: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
     """For a spreadsheet, in which users' text must not run as a formula."""
     with written_whole(path, overwrite=True) as file:
-        file.write(map_text(frame, guard).to_csv(index=False, float_format="%.6g").encode("utf-8-sig"))
+        file.write(map_text(frame, guard).to_csv(index=False, float_format="{:.6g}".format).encode("utf-8-sig"))

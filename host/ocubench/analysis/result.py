@@ -3,18 +3,19 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
-from matplotlib.figure import Figure
 
-from ocubench.analysis import figures
 from ocubench.analysis.data import LabelledTables, Tables, write_csv
 from ocubench.analysis.parallel import Progress, no_progress
 from ocubench.definitions import definition_of
 from ocubench.errors import one_of
 from ocubench.files import written_whole
 from ocubench.model.run import RunHeader
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 FORMATS = ("png", "pdf", "svg")
 
@@ -26,7 +27,9 @@ class AnalysisResult(LabelledTables):
         labels: dict[str, Any] = {"measure": definition_of(example.test).measure.label, "simulated": example.simulated}
         return cls(**vars(tables), name=name, title=title, about=about, **labels | more)
 
-    def figure(self) -> Figure:
+    def figure(self) -> "Figure":
+        from ocubench.analysis import figures  # Matplotlib takes 0.3 s and 30 MB, and many commands draw nothing.
+
         return figures.draw(self)
 
     def save(self, folder: str | Path, format: str = "png") -> None:
