@@ -126,6 +126,13 @@ def test_an_implant_lasts_through_visits_whose_file_gives_no_lens(cli, store, tm
     assert [run.lens for run in store.runs()] == ["cataract", None, "implant", "implant"]
 
 
+def test_an_age_that_was_only_taken_from_the_wrong_record_raises_no_question(store, clock):
+    store.set_subject("005", age_years=60)
+    store.set_subject("006", age_years=75)
+    clock(timedelta(days=36))
+    assert store.correct_run(record(store, "005"), "next on the list", subject="006").age_years == 75.1
+
+
 def test_someone_of_another_age_or_a_twin_is_asked_about(store):
     store.set_subject("Y002", age_years=30)
     store.set_subject("X", age_years=70)

@@ -76,6 +76,7 @@ class Store(Database):
 
     run = _method(reading.run)
     count_runs = _method(reading.count_runs)
+    trials = _method(reading.trials)
     undone_trials = _method(reading.undone_trials)
     measurements = _method(reading.measurements)
     verdicts = _method(reading.verdicts)

@@ -34,9 +34,10 @@ def move(
     """`given` are facts that the operator states with the move."""
     connection, reason, by = amendments.connection, amendments.reason, amendments.by
     age_years = given.get("age_years", visit.facts.age_years)
+    own = _own_facts(connection, visit, source)
     if not same_person:
-        require_one_age(target, visit.started_at, age_years)
-    facts, stated = _facts_for(connection, moved, visit, source, target, given)
+        require_one_age(target, visit.started_at, (own | given).get("age_years"))
+    facts, stated = _facts_for(connection, moved, visit, own, target, given)
     # A simulated run never changes a person's record.
     apart = visit.simulated and subjects.is_person(connection, target)
     news = {} if apart else {name: getattr(facts, name) for name in stated}
@@ -70,9 +71,11 @@ def move(
     events.add(connection, target.key, _warnings_that_follow(connection, source, visit, moved, nothing_left))
     since = max((run.started_at for run in staying), default="")
     # What was told of both that day was each one's own.
-    own = _stated_beside(connection, target, visit, since="")
+    targets_own = _stated_beside(connection, target, visit, since="")
     beside = _stated_beside(connection, source, visit, since)
-    following = [each for name, each in beside.items() if name in (*news, "language") and name not in own and not apart]
+    following = [
+        each for name, each in beside.items() if name in (*news, "language") and name not in targets_own and not apart
+    ]
     only_this_visit = emptied and len(visits.where(connection, "person = ?", source.key)) == 1
     one_age = could_be_one_age(target.age_at(visit.started_at), age_years)
     if only_this_visit and one_age and not apart and subjects.is_blank(connection, source):
@@ -132,17 +135,21 @@ def _facts_before(
     return {each.field: each.old for each in reversed(since) if each.field not in settled}
 
 
+def _own_facts(connection: Connection, visit: Visit, source: Subject) -> dict[str, Json]:
+    """Those that were stated in the sitting, and not merely taken from the wrong person's record."""
+    that_day = {each.field for each in projection.statements(connection, source.key) if visit.includes(each.at)}
+    return {name: value for name, value in visit.facts.known().items() if name in that_day or name not in LASTING_FACTS}
+
+
 def _facts_for(
     connection: Connection,
     moved: Sequence[StoredRun],
     visit: Visit,
-    source: Subject,
+    own: dict[str, Json],
     target: Subject,
     given: dict[str, Json],
 ) -> tuple[Facts, list[str]]:
     """The visit's facts under the right person, and the names of those that are news about them."""
-    that_day = {each.field for each in projection.statements(connection, source.key) if visit.includes(each.at)}
-    own = {name: value for name, value in visit.facts.known().items() if name in that_day or name not in LASTING_FACTS}
     facts = dict(own)
     age_years = target.age_at(visit.started_at)
     if "age_years" not in own or not could_be_one_age(age_years, own["age_years"]):

@@ -49,6 +49,10 @@ def run(connection: Connection, run_id: str) -> StoredRun:
     return runs.by_id(connection, run_id, with_trials=True)
 
 
+def trials(connection: Connection, run_id: str) -> list[TrialRecord]:
+    return runs.read_trials(connection, runs.number_of(connection, run_id))
+
+
 def undone_trials(connection: Connection, run_id: str) -> list[TrialRecord]:
     """The answers that the operator took back."""
     return runs.read_trials(connection, runs.number_of(connection, run_id), "undone_trials")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields
 from datetime import date, datetime
+from functools import lru_cache
 from sqlite3 import Connection
 
 from pydantic_core import from_json
@@ -69,7 +70,7 @@ def where(
     for number, subject, visit_id, day, facts, run_id, _, parent_id, issued, stored_checksum, *rest in rows:
         with reading_rows():
             header = dict(zip(_HEADER, rest, strict=False))
-            header.update(simulated=bool(header["simulated"]), settings=dict(from_json(header["settings"])))
+            header.update(simulated=bool(header["simulated"]), settings=dict(_parsed_settings(header["settings"])))
             run = StoredRun(
                 run_id,
                 RunHeader(subject, **header),
@@ -85,6 +86,12 @@ def where(
             if run.header.eye not in values.EYES or datetime.fromisoformat(run.started_at).tzinfo is None:
                 raise DamagedRow
         yield run
+
+
+@lru_cache(maxsize=1024)
+def _parsed_settings(stored: str) -> dict[str, Json]:
+    """A study's runs have few different settings. Sharing what is nested in them saves a kilobyte for each run."""
+    return from_json(stored)
 
 
 def _result(test: str, issued: str | None, stored_checksum: int | None, as_result: ResultReader) -> Result | None:
