@@ -15,7 +15,7 @@ from ocubench.definitions import scoring
 from ocubench.errors import TooLittleData, UsageError
 from ocubench.virtual.people.flicker import FlickerObserver
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve
-from tests.made_up import csf_run, glare_test, measured, store_of, straylight_run
+from tests.made_up import compare_runs, csf_run, glare_test, measured, store_of, straylight_run
 
 
 def loaded(runs, **selection):
@@ -280,3 +280,13 @@ def test_the_planner_gives_the_papers_observers():
 def test_impossible_plans_are_refused(wrong):
     with pytest.raises(UsageError):
         analysis.plan(**wrong)
+
+
+def test_verdicts_are_those_of_the_comparison_of_single_eyes():
+    steps = np.linspace(0.1, 0.25, 200)
+    eyes = [
+        [straylight_run(eye, 1.0 + step * day, day=day, condition=f"day {day}") for day in (0, 1)]
+        for eye, step in enumerate(steps)
+    ]
+    found = analysis.analyze(analysis.load(store_of(run for runs in eyes for run in runs)), "verdicts")
+    assert 0 < found.table["share_changed"].item() == np.mean([compare_runs(*runs).changed for runs in eyes]) < 1

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from ocubench.analysis.analyses.frames import density, example_eyes
 from ocubench.analysis.data import Criteria, Tables
@@ -16,9 +17,8 @@ from ocubench.errors import TooLittleData
 _AT_5_PERCENT = 5
 
 
-def _difference(history: History, pair: Pair, day_to_day_sd: float = 0.0) -> np.ndarray:
-    before, after = map(history.posteriors_of, pair)
-    return posteriors.difference(before, after, day_to_day_sd)
+def _difference(history: History, pair: Pair) -> np.ndarray:
+    return posteriors.difference(*map(history.posteriors_of, pair))
 
 
 def _repeats_and_comparisons(sample: Sample) -> tuple[dict[tuple[str, str], Pair], dict[str, list[Pair]]]:
@@ -87,8 +87,9 @@ def verdicts(sample: Sample, criteria: Criteria) -> Tables:
     variation = DayToDay.of(sample.header)
     rows = []
     for label, pairs in contrasts.items():
-        differences = (_difference(history, pair, variation.sd) for pair in pairs)
-        changed = np.mean([posteriors.has_changed(each, CERTAINTY) for each in differences], axis=0)
+        differences, sds = history.changes(pairs)
+        probabilities = stats.norm.cdf(np.abs(differences) / np.hypot(sds, 2**0.5 * variation.sd).clip(1e-6))
+        changed = (probabilities >= CERTAINTY).mean(axis=0)
         rows += [(label, count, len(pairs), share) for count, share in zip(history.trials, changed, strict=True)]
     notes = [
         "The share of eyes that `ocubench analyze change` calls changed. Between conditions that differ it is the "

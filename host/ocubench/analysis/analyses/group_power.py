@@ -24,7 +24,7 @@ def _group_sizes(eyes: int) -> np.ndarray:
 
 
 def _changes(sample: Sample, contrasts: dict[str, list[Pair]]) -> dict[str, np.ndarray]:
-    found = {label: sample.history.changes(pairs) for label, pairs in contrasts.items() if len(pairs) >= MIN_EYES}
+    found = {label: sample.history.changes(pairs)[0] for label, pairs in contrasts.items() if len(pairs) >= MIN_EYES}
     if not found:
         raise TooLittleData(f"This needs {MIN_EYES} eyes with two runs, to judge their spread. Measure more eyes.")
     for changes in found.values():
@@ -42,7 +42,7 @@ def _tables(
 def _first_informative(sample: Sample) -> tuple[int, list[str]]:
     """The index of the first trial count to plan with. Earlier estimates barely vary, as they sit near the prior."""
     history = sample.history
-    vague = np.flatnonzero(history.posteriors[:, :-1].std(axis=2).mean(axis=0) > _MAX_POSTERIOR_SD)
+    vague = np.flatnonzero(history.sds[:, :-1].mean(axis=0) > _MAX_POSTERIOR_SD)
     first = int(vague[-1]) + 1 if vague.size else 0
     note = f"Fewer than {history.trials[first]} trials are not shown: estimates then lean on the prior, not the eye."
     return first, [note] * (first > 0)

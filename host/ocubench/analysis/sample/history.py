@@ -6,6 +6,7 @@ from functools import partial
 from typing import cast
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ocubench import csf
 from ocubench.analysis.parallel import Progress, parallel_map
@@ -14,6 +15,7 @@ from ocubench.analysis.sample.pairing import Pair, shares_of
 from ocubench.analysis.statistics.posteriors import STANDARD_NORMAL, quantiles_of
 from ocubench.definitions import scoring
 from ocubench.errors import OcubenchError, UsageError
+from ocubench.model.result import Estimate
 from ocubench.model.run import StoredRun
 
 _LADDER = (1, 2, 3, 5, 7, 10, 15, 20, 25, 30, 35, 40, 50, 75, 100, 150, 200, 300, 500, 1000)
@@ -21,14 +23,15 @@ _LADDER = (1, 2, 3, 5, 7, 10, 15, 20, 25, 30, 35, 40, 50, 75, 100, 150, 200, 300
 
 @dataclass(frozen=True)
 class History:
-    """Arrays are [run, trial count, ...]. `curves` and `hwci` are None where the runs do not have them."""
+    """Arrays are [run, trial count, ...]. The last three are None where the runs do not give them."""
 
     rows: dict[str, int]
     trials: list[int]
     values: np.ndarray
-    posteriors: np.ndarray
+    sds: np.ndarray  # Of Gaussians whose 95% intervals are as wide.
     curves: np.ndarray | None
     hwci: np.ndarray | None
+    posteriors: np.ndarray | None = None
 
     def of(self, runs: Iterable[StoredRun]) -> np.ndarray:
         return np.array([self.rows[run.id] for run in runs], int)
@@ -36,29 +39,33 @@ class History:
     def of_pairs(self, pairs: Sequence[Pair]) -> tuple[np.ndarray, np.ndarray]:
         return self.of(pair[0] for pair in pairs), self.of(pair[1] for pair in pairs)
 
-    def values_of(self, run: StoredRun) -> np.ndarray:
-        """Of one run, or of repeats that were combined."""
-        return np.sum([share * self.values[self.rows[each]] for each, share in shares_of(run).items()], axis=0)
+    def estimates(self, runs: Sequence[StoredRun]) -> tuple[np.ndarray, np.ndarray]:
+        """The values and SDs of these results, each of which is one run or repeats that were combined."""
+        parts = [(at, self.rows[each], share) for at, run in enumerate(runs) for each, share in shares_of(run).items()]
+        places, rows, shares = zip(*parts, strict=True)
+        weights = csr_array((shares, (places, rows)), shape=(len(runs), len(self.rows)))
+        sds = np.sqrt(weights.power(2) @ self.sds**2)
+        sds[:, -1] = [measures.sd_of(run) for run in runs]  # It is wider where repeats disagree.
+        return weights @ self.values, sds
+
+    def changes(self, pairs: Sequence[Pair]) -> tuple[np.ndarray, np.ndarray]:
+        """Each pair's second value minus its first, and the SD of that."""
+        (before, before_sd), (after, after_sd) = map(self.estimates, zip(*pairs, strict=True))
+        return after - before, np.hypot(before_sd, after_sd)
 
     def posteriors_of(self, run: StoredRun) -> np.ndarray:
-        if run.id in self.rows:
-            return self.posteriors[self.rows[run.id]]
-        variances = [share**2 * self.posteriors[self.rows[each]].var(axis=1) for each, share in shares_of(run).items()]
-        sds = np.sqrt(np.sum(variances, axis=0))
-        sds[-1] = measures.sd_of(run)
-        return self.values_of(run)[:, None] + sds[:, None] * STANDARD_NORMAL
-
-    def changes(self, pairs: Sequence[Pair]) -> np.ndarray:
-        return np.array([self.values_of(second) - self.values_of(first) for first, second in pairs])
+        """Of a single run. Without its trials it is taken as Gaussian."""
+        row = self.rows[run.id]
+        if self.posteriors is None:
+            return self.values[row, :, None] + self.sds[row, :, None] * STANDARD_NORMAL
+        return self.posteriors[row]
 
 
 def as_issued(runs: Sequence[StoredRun]) -> History:
-    """The final results alone, with Gaussian posteriors."""
-    values = np.array([[measures.value_of(run)] for run in runs], np.float64)
-    sds = np.array([[measures.sd_of(run)] for run in runs], np.float32)
-    posteriors = values.astype(np.float32)[..., None] + sds[..., None] * STANDARD_NORMAL.astype(np.float32)
+    """The final results alone."""
+    values, sds = (np.array(list(map(read, runs)))[:, None] for read in (measures.value_of, measures.sd_of))
     rows, longest = {run.id: row for row, run in enumerate(runs)}, max(run.trial_count for run in runs)
-    return History(rows, [longest], values, posteriors, issued_by_all(runs, "curve"), issued_by_all(runs, "hwci"))
+    return History(rows, [longest], values, sds, issued_by_all(runs, "curve"), issued_by_all(runs, "hwci"))
 
 
 def issued_by_all(runs: Sequence[StoredRun], field: str) -> np.ndarray | None:
@@ -85,9 +92,8 @@ def _score(stored: StoredRun, trials: list[int]) -> list[np.ndarray]:
             for trial, response in answers[len(run.answers) : count]:
                 run.answer(response, trial)
             result = run.result()
-            found.append(
-                (result.aulcsf, quantiles_of(result.aulcsf_draws).astype(np.float32), result.curve, result.hwci)
-            )
+            sd, posterior = Estimate(result.aulcsf, result.aulcsf_interval).sd, quantiles_of(result.aulcsf_draws)
+            found.append((result.aulcsf, sd, result.curve, result.hwci, posterior.astype(np.float32)))
     except UsageError as error:
         raise OcubenchError(f"Run {stored.id} cannot be scored; exclude it. {error}") from None
     return [np.array(column) for column in zip(*found, strict=True)]

@@ -5,7 +5,7 @@ import shlex
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal
 
 from ocubench.analysis.sample.arms import Arms, read_study_eyes
@@ -66,7 +66,7 @@ class Selection:
         luminance = example.header.luminance_cd_m2
         return cls(luminances=[luminance] if luminance else (), glare=example.header.in_glare, surgery="any")
 
-    @property
+    @cached_property
     def named_conditions(self) -> list[str]:
         return list(dict.fromkeys([*self.conditions, *(self.retest or ())]))
 
@@ -122,11 +122,13 @@ def asked_for(runs: Sequence[StoredRun], asked: Selection, left_out: LeftOut) ->
         runs = sift(runs, left_out, lambda run: None if eye_of(run) in studied else "not of a study eye")
     simulated = asked.simulated or all(run.header.simulated for run in runs)
     runs = sift(runs, left_out, partial(_not_asked_for, asked=asked, simulated=simulated))
-    with_lens = {eye_of(run) for run in runs if asked.lens in (None, run.lens)}
-    runs = sift(runs, left_out, lambda run: None if eye_of(run) in with_lens else "not the lens asked for")
-    words = (asked.diagnosis or "").casefold()
-    diagnosed = {eye_of(run) for run in runs if words in (run.diagnosis or "").casefold()}
-    return sift(runs, left_out, lambda run: None if eye_of(run) in diagnosed else "not the diagnosis asked for")
+    if asked.lens:
+        with_lens = {eye_of(run) for run in runs if run.lens == asked.lens}
+        runs = sift(runs, left_out, lambda run: None if eye_of(run) in with_lens else "not the lens asked for")
+    if words := asked.diagnosis:
+        diagnosed = {eye_of(run) for run in runs if words.casefold() in (run.diagnosis or "").casefold()}
+        runs = sift(runs, left_out, lambda run: None if eye_of(run) in diagnosed else "not the diagnosis asked for")
+    return runs
 
 
 def _operated_or_not(runs: list[StoredRun], asked: Selection, left_out: LeftOut) -> list[StoredRun]:
@@ -165,7 +167,7 @@ def select(runs: Sequence[StoredRun], asked: Selection) -> tuple[dict[str, list[
     if len({name.startswith("imported-") for name in asked.procedures}) > 1:
         allowed.update(APPARATUS_FIELDS)
     blank: dict[str, Json] = dict.fromkeys(allowed)
-    keys = {run.id: key_of(run.header)._replace(luminance_cd_m2=levels[run.id])._replace(**blank) for run in runs}
+    keys = {run.id: key_of(run.header)._replace(**{"luminance_cd_m2": levels[run.id], **blank}) for run in runs}
     # On a tie the newest kind wins.
     deciding = [run for run in runs if run.header.condition in asked.visits] or runs
     [(commonest, _)] = Counter(keys[run.id] for run in reversed(deciding)).most_common(1)

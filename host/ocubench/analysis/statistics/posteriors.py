@@ -1,4 +1,4 @@
-"""The distribution of the difference between two posteriors (Hou 2016, equation 3), and the rule for a change."""
+"""The distribution of the difference between two posteriors (Hou 2016, equation 3)."""
 
 import numpy as np
 from scipy import stats
@@ -6,9 +6,9 @@ from scipy import stats
 # A posterior is held as its quantiles at these shares, which serve as equally likely draws.
 SHARES = (np.arange(400) + 0.5) / 400
 STANDARD_NORMAL = stats.zscore(stats.norm.ppf(SHARES))
-# Quasi-random triples of quantile indices, which are far less noisy than as many random draws.
+# Quasi-random pairs of quantile indices, which are far less noisy than as many random draws.
 _POINTS = 2000
-_STEPS = np.array([[1 / _POINTS], [(5**0.5 - 1) / 2], [2**0.5 - 1]])
+_STEPS = np.array([[1 / _POINTS], [(5**0.5 - 1) / 2]])
 _LATTICE = (_STEPS * (np.arange(_POINTS) + 0.5) % 1 * len(SHARES)).astype(int)
 
 
@@ -16,16 +16,11 @@ def quantiles_of(draws: np.ndarray) -> np.ndarray:
     return np.quantile(draws, SHARES, method="inverted_cdf")
 
 
-def difference(before: np.ndarray, after: np.ndarray, day_to_day_sd: float = 0.0) -> np.ndarray:
-    """Equally likely values of after − before, on the last axis. Each run has its own day-to-day variation."""
-    first, second, third = _LATTICE
-    return after[..., first] - before[..., second] + 2**0.5 * day_to_day_sd * STANDARD_NORMAL[third]
+def difference(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """Equally likely values of after − before, on the last axis."""
+    return after.take(_LATTICE[0], axis=-1) - before.take(_LATTICE[1], axis=-1)
 
 
 def probability_of_rise(differences: np.ndarray) -> np.ndarray:
     # Two areas that are both zero tie, and a tie favours neither direction.
     return (np.sign(differences).mean(axis=-1) + 1) / 2
-
-
-def has_changed(differences: np.ndarray, certainty: float) -> np.ndarray:
-    return np.abs(probability_of_rise(differences) - 0.5) >= certainty - 0.5
