@@ -37,7 +37,7 @@ from tests.made_up import store_of, straylight_run
 # Notes the time of the first frame that shows each change. Both clocks are this computer's wall clock.
 SPY = """() => {
     const now = () => (performance.timeOrigin + performance.now()) / 1000;
-    window.seen = {inputs: [], answers: {}, lists: [], screens: []};
+    window.seen = {inputs: [], answers: {}, lists: [], due: [], screens: []};
     const note = (event) => event.isTrusted && seen.inputs.push(now());
     for (const type of ["keydown", "click"]) addEventListener(type, note, true);
     new MutationObserver((changes) => {
@@ -46,13 +46,14 @@ SPY = """() => {
         requestAnimationFrame(() => {
             if (count) seen.answers[count] ??= now();
             if (changed("found")) seen.lists.push(now());
+            if (changes.some((change) => change.target.className === "waiting")) seen.due.push(now());
             if (changed("screen")) seen.screens.push(now());
         });
     }).observe(document.body, {childList: true, subtree: true});
 }"""
-ANSWERS = 25
+ANSWERS = 20
 VISITS = 5
-MEMORY_RUNS = 500
+MEMORY_RUNS = 400
 
 
 def short_runs(kind):
@@ -79,7 +80,6 @@ def noting(owner, name, times):
 
 def wait_after(page, action, shown="screens"):
     """Seconds from the last key or click of `action` to the frame that shows its new screen, or its new list."""
-    page.evaluate("(shown) => { seen[shown] = [] }", shown)
     action()
     latest = until(lambda: page.evaluate("(shown) => seen[shown].find((at) => at > seen.inputs.at(-1))", shown))
     return latest - page.evaluate("() => seen.inputs.at(-1)")
@@ -116,7 +116,10 @@ def one_visit(page, subject, found):
     found["Beginning the visit"].append(wait_after(page, lambda: begin(page)))
     found["Starting a test"].append(wait_after(page, lambda: page.locator("button.primary:visible").click()))
     on(page, "verdict")
-    found["Ending the visit, with the list of those due"].append(key("e", "find"))
+    found["Ending the visit"].append(key("e", "find"))
+    found["The list of those due, from that same key"].append(
+        wait_after(page, page.locator(".schedule").wait_for, "due")
+    )
 
 
 def clicks(page, folder):
@@ -130,8 +133,9 @@ def clicks(page, folder):
             page.goto(served.link)
             on(page, "check")
             page.keyboard.press("F8")
+            click(page, "Done", "find")
+            page.locator(".schedule").wait_for()
             page.evaluate(SPY)
-            found["The first list of those due"].append(wait_after(page, lambda: click(page, "Done", "find")))
             for subject in subjects:
                 one_visit(page, subject, found)
     return found
@@ -207,7 +211,7 @@ def pictures(page, folder):
             served.pace(1 if step == 1 else 1000)  # the time left is worked out from the pace so far
             page.keyboard.press("Enter")
             if step == 1:
-                answers_shown(page, ANSWERS)
+                answers_shown(page, 40)
                 page.screenshot(path=DOCS / "images" / "console.png")
                 served.pace(1000)
             on(page, "verdict")

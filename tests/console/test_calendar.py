@@ -58,10 +58,12 @@ def test_each_visit_keeps_its_sites_date_wherever_it_is_merged(cli, monkeypatch,
                 == "upcoming"
             )
         with clinic_day(site, zone, 3, 1, second_hour) as served:
-            assert [(each["subject"], each["state"]) for each in served.state()["study"]["waiting"]] == [("001", "due")]
+            assert [(each["subject"], each["state"]) for each in served.http.get("due").json()["waiting"]] == [
+                ("001", "due")
+            ]
             attend(served, "001", "month 1")
             served.post("leave")
-            assert served.state()["study"]["waiting"] == []
+            assert served.http.get("due").json()["waiting"] == []
         cli("export", f"{site}.csv", "--store", site)
     with at(LONDON, 3, 5, 12):
         for centre, suffix in (("from-stores", ""), ("from-exports", ".csv")):

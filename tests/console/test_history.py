@@ -98,6 +98,14 @@ def test_a_run_is_put_right_and_excluded_with_a_reason_and_a_name(serve, visit):
     assert served.store.run(first.id).header.subject == "S2"
 
 
+def test_a_correction_that_leaves_another_visit_in_doubt_says_so(serve):
+    runs = [replace(straylight_run("S1", 1.2, day=day), lens="implant") for day in (0, 50)]
+    served = serve(runs=runs)
+    served.post("choose", subject="S1")
+    served.post("correct", run=runs[1].id, changes={"lens": "natural"}, reason="A slip", by="Ann")
+    assert "visit of 2026-01-01 does not fit their record" in served.state()["notice"]
+
+
 def test_two_ids_are_joined_and_a_yes_follows(serve, visit):
     served = serve(runs=[straylight_run("0412", 1.2), straylight_run("STUDY-0412", 1.3, day=50)])
     served.store.note_epilepsy("0412", "yes")

@@ -180,6 +180,7 @@ def test_no_route_of_a_masked_console_gives_a_value(cli):
             ("start", {}),
         ]:
             told += [served.post(path, **fields), served.state()]
+            told.append(served.http.get("due").json())
             assert served.http.get("report").status_code == 409
         served.post("baseline", 409, visit=old)
         until(lambda: told.append(served.state()) or told[-1]["screen"] == "verdict")

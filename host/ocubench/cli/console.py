@@ -1,5 +1,6 @@
 """The command that opens the operator's page."""
 
+import signal
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -22,8 +23,6 @@ def console(
     browser: Browser = True,
 ) -> None:
     """Open the operator's page, which leads through a whole visit."""
-    import signal
-
     from ocubench.console.server import Console
     from ocubench.store import Store
     from ocubench.study.protocol_file import read_protocol

@@ -65,6 +65,10 @@ def build_app(controller: Controller) -> FastAPI:
         version = controller.feed.version
         return Response(status_code=204) if version == known else JSONResponse(controller.view() | {"version": version})
 
+    @app.get("/due")
+    def due() -> Response:
+        return JSONResponse(controller.study and controller.study.due(controller.worker.simulated))
+
     @app.get("/report")
     def report() -> Response:
         name, content = history.report()

@@ -33,7 +33,7 @@ class Controller:
     ) -> None:
         """`language` is offered for a subject who has none yet."""
         self.store, self.feed, self._language = store, ChangeFeed(), language
-        self._study, self._masked = protocol and StudyViews(store, protocol), bool(protocol and protocol.masked)
+        self.study, self._masked = protocol and StudyViews(store, protocol), bool(protocol and protocol.masked)
         self.monitor = ScreenWorker(port, store, self.feed) if port and port.startswith(SCREEN_PORT) else None
         self.worker: Worker = self.monitor or InstrumentWorker(port, store, self.feed)
         first_screen = "setup" if self.monitor and not self.monitor.is_ready else "find"
@@ -81,14 +81,14 @@ class Controller:
                 "visit": views.read_aloud(self.visit.view(), person),
                 "run": navigation.operator and views.read_aloud(navigation.operator.view(), person),
                 "masked": self._masked,
-                "study_visits": self._study and self._study.visit_names,
+                "study_visits": self.study and self.study.visit_names,
                 **own_view,
             }
             return masked(view) if self._masked else view
 
     def _screen_view(self) -> dict[str, Json]:
         """What only the current screen needs."""
-        study, simulated, outcome = self._study, self.worker.simulated, self.navigation.outcome
+        study, simulated, outcome = self.study, self.worker.simulated, self.navigation.outcome
         match self.navigation.screen:
             case "find":
                 return {"study": study and study.overview(self.worker)}

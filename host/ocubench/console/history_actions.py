@@ -57,6 +57,15 @@ class HistoryActions:
                 self._subject.call_up(owner)
                 self._navigation.screen = "history"
             self._navigation.notice = f"The {'visit' if changes.whole_visit else 'run'} now belongs to subject {owner}."
+        if changes.subject or changes.lens:
+            self._tell_doubts({history.subject, owner})
+
+    def _tell_doubts(self, subjects: set[str]) -> None:
+        """A later visit may have taken over the age or the lens of the one that was put right."""
+        for run in (each for subject in sorted(subjects) for each in self._store.runs_in_doubt(subject)):
+            self._navigation.add_notice(
+                f"The age or lens at {run.header.subject}'s visit of {run.day} does not fit their record. Check it."
+            )
 
     def set_excluded(self, run: str, excluded: bool, reason: str, by: str, alone: bool = False) -> None:
         """Every part of the run's measurement, or the run `alone`."""

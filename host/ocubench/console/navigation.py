@@ -34,6 +34,9 @@ class Navigation:
             self.notice = None
             self.show(action() or self.screen)
 
+    def add_notice(self, words: str) -> None:
+        self.notice = f"{self.notice} {words}" if self.notice else words
+
     def require(self, *screens: str) -> None:
         if self.screen not in screens:
             raise StaleRequest

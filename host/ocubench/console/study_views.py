@@ -5,7 +5,7 @@ from ocubench.console.worker import Worker
 from ocubench.errors import UsageError
 from ocubench.measurement.plan import FixedPlan
 from ocubench.measurement.visit import PlannedVisit
-from ocubench.model.values import Json
+from ocubench.model.values import Json, today
 from ocubench.store import Store
 from ocubench.study.progress import subject_progress
 from ocubench.study.protocol import Protocol
@@ -20,16 +20,23 @@ class StudyViews:
         self.visit_names = [visit.name for visit in protocol.visits]
 
     def overview(self, worker: Worker) -> dict[str, Json]:
-        """The list begins with the visits whose windows close first."""
-        roster = Roster(self._store, self._protocol)
-        waiting = list(roster.waiting(worker.simulated))
-        waiting.sort(key=lambda row: (row[1].window is None, row[1].window and row[1].window[1]))
+        """The page asks for `due` whenever this changes, so that typing an ID never waits for a large study's list."""
         return {
             "name": self._protocol.name,
             "site": self._protocol.site,
+            "impossible": self._impossible(worker),
+            "as_of": (self._store.revision(), str(today()), worker.simulated),
+        }
+
+    def due(self, simulated: bool) -> dict[str, Json]:
+        """The list begins with the visits whose windows close first."""
+        roster = Roster(self._store, self._protocol)
+        waiting = list(roster.waiting(simulated))
+        waiting.sort(key=lambda row: (row[1].window is None, row[1].window and row[1].window[1]))
+        return {
             "waiting": [{"subject": subject, **visit.as_dict()} for subject, visit in waiting[:LISTED_AT_MOST]],
             "more": max(len(waiting) - LISTED_AT_MOST, 0),
-            "notices": [notice for notice in (roster.renaming(), self._impossible(worker)) if notice],
+            "renaming": roster.renaming(),
         }
 
     def planning(

@@ -123,7 +123,7 @@ class VisitActions:
         for each in subject_progress(self._store, self._protocol, visit.subject, visit.simulated).visits:
             if each.visit == visit.plan.condition and each.off_protocol:
                 words = f"Check the study visit: {each.visit} is off protocol ({'; '.join(each.off_protocol)})."
-                self._navigation.notice = f"{self._navigation.notice or ''} {words}".strip()
+                self._navigation.add_notice(words)
 
     def begin(
         self,

@@ -2,7 +2,7 @@
 
 import { each, h, once, region } from "./dom.js";
 import { notice } from "./parts.js";
-import { send } from "./server.js";
+import { ask, send } from "./server.js";
 
 const TONES = { done: "reliable", late: "bad", missing: "bad", incomplete: "warn", due: "warn" };
 const state = (visit) => h(`b.state.${TONES[visit.state] ?? "unknown"}`, visit.state);
@@ -11,7 +11,7 @@ const when = ({ day, window }) => (day ? `made ${day}` : window ? window.join(" 
 
 /** Who is due, late or left incomplete. */
 export function waitingList() {
-  const node = h("section.waiting");
+  const node = h("section.waiting", h("p.muted", "Looking up who is due."));
   function row({ subject, ...visit }) {
     const choose = () => send("choose", { subject, visit: visit.visit });
     function onkeydown(event) {
@@ -24,13 +24,22 @@ export function waitingList() {
     const cells = each("td", [h("b", subject), visit.visit, state(visit), when(visit)]);
     return h("tr", { tabindex: 0, "data-enter": true, onclick: once(choose), onkeydown }, cells);
   }
-  const show = region(node, ({ name, site, waiting, more, notices }) => [
+  const draw = region(node, ({ name, site, impossible, waiting, more, renaming }) => [
     h("h2", `${name}, site ${site}`),
-    notices.map(notice),
+    [renaming, impossible].map(notice),
     waiting.length > 0 && h("p.muted", h("kbd", "Tab"), " reaches this list."),
     waiting.length ? h("table.schedule", waiting.map(row)) : h("p.muted", "No visit is due."),
     more > 0 && h("p.muted", `${more} more are due later. Type their IDs.`),
   ]);
+  let latest;
+
+  async function show(study) {
+    const asked = JSON.stringify(study);
+    if (asked === latest) return;
+    latest = asked;
+    const due = await (await ask("due"))?.json();
+    if (due && asked === latest) draw({ name: study.name, site: study.site, impossible: study.impossible, ...due });
+  }
   return { node, show };
 }
 
