@@ -83,7 +83,12 @@ def test_a_run_is_put_right_and_excluded_with_a_reason_and_a_name(serve, visit):
     )
 
     click(rows.last, "Exclude")
-    sign(page, "Exclude", "Dilated", "Bo")
+    page.get_by_label("Reason").fill("Dilated")
+    page.get_by_label("Your name").fill("Bo")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog").get_by_role("button", name="Exclude")).to_be_focused()
+    assert not served.store.run(second.id).excluded
+    page.keyboard.press("Enter")
     expect(rows.last).to_contain_text("Bo: excluded (Dilated)")
     assert served.store.run(second.id).excluded
 

@@ -1,4 +1,4 @@
-// Questions, and changes to what is stored. Each takes a deliberate click: no shortcut confirms one.
+// Questions, and changes to what is stored. No shortcut confirms one: Enter in a field only leads to the button.
 
 import { button, h, put } from "./dom.js";
 import { choice, LENSES, labelled, textField, tick } from "./fields.js";
@@ -30,19 +30,20 @@ function open(title, content, actions, cancel = "Cancel") {
  * questions that the operator has confirmed. */
 function signed(title, fields, label, path, collect = (_confirmed) => ({})) {
   const [reason, by] = [textField("reason", "", { required: true }), textField("by", operatorName, { required: true })];
-  const onsubmit = (event) => event.preventDefault();
-  const form = h("form", { onsubmit }, fields, labelled("Reason", reason), labelled("Your name", by));
+  const save = button(label, null, () => submit([]), { kind: "primary" });
+  function onkeydown(event) {
+    if (event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
+    event.preventDefault();
+    if (form.reportValidity()) save.focus();
+  }
+  const form = h("form", { onkeydown }, fields, labelled("Reason", reason), labelled("Your name", by));
   function submit(confirmed) {
     if (!form.reportValidity()) return;
     operatorName = by.value;
     const confirm = ({ question }) => question && button("Yes, go ahead", null, () => submit([...confirmed, question]));
     send(path, { reason: reason.value, by: by.value, ...collect(confirmed) }, confirm);
   }
-  open(
-    title,
-    form,
-    button(label, null, () => submit([]), { kind: "primary" }),
-  );
+  open(title, form, save);
 }
 
 export function askSamePerson(question, onYes) {
