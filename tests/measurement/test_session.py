@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import pytest
 
 from ocubench.apparatus.bench import Bench
@@ -55,6 +58,19 @@ def test_only_a_clear_no_allows_flicker(unit, store, taken_for_real, answer):
     with pytest.raises(OcubenchError, match="seizure"):
         measure(unit, store, asked(epilepsy=answer))
     assert not lit and not store.runs()
+
+
+@pytest.mark.parametrize("test", ["straylight", "csf"])
+def test_a_finished_run_frees_its_estimator_without_the_garbage_collector(unit, store, test):
+    estimators = weakref.WeakSet()
+    operator = Operator()
+    operator.update = lambda status: estimators.add(status.run)
+    gc.disable()
+    try:
+        measure(unit, store, asked(test, practice=False), operator)
+        assert not estimators
+    finally:
+        gc.enable()
 
 
 def test_a_real_subject_adapts_for_five_minutes_in_dim_light(unit, store, taken_for_real):

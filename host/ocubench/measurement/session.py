@@ -52,7 +52,7 @@ class Session:
         if needed:
             needed.require()
         self.run_id = values.new_run_id(apparatus.simulated)
-        self._loop = TrialLoop(self._presenter, operator, apparatus.voice, self._tell, needed)
+        self._voice, self._clearance = apparatus.voice, needed
         self._stage: Stage = "adapting"
         self._stored, self._adapted, self._practised = False, False, not request.practice
         self._practice: list[bool | None] = []
@@ -96,6 +96,7 @@ class Session:
         if not self._stored and (warning := self._definition.too_short(self._request)):
             self._tell(note=warning)
         warm_up = self._warm_up()
+        self._loop = TrialLoop(self._presenter, self._operator, self._voice, self._tell, self._clearance)
         try:
             self._presenter.begin(self._loop)
             self._adapt(warm_up)
@@ -120,7 +121,10 @@ class Session:
             self._loop.say_last(Phrase("run.stopped"))
             self._presenter.dark()
             raise
-        self._presenter.dark()
+        else:
+            self._presenter.dark()
+        finally:
+            self._loop.close()
         return self._store.run(self.run_id)
 
     def _warm_up(self) -> Future[None]:

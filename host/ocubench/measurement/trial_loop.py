@@ -64,6 +64,10 @@ class TrialLoop:
                 self._tell(note=advice)
                 self.say(for_subject)
 
+    def close(self) -> None:
+        """Both refer back to this loop. Left in that cycle, a run's megabytes would outlast it by hundreds of runs."""
+        del self._presenter, self._tell
+
     def interrupts(self) -> bool:
         return self._operator.command() in (Command.PAUSE, Command.STOP)
 
