@@ -26,6 +26,9 @@ class Usb:
         self._back_s = max(self._back_s, self._clock.now_s + duration_s)
         self.to_host.clear()
 
+    def plug(self) -> None:
+        self._back_s = self._clock.now_s
+
     def host_write(self, data: bytes) -> None:
         self._carry(data, self._reach_board)
 
