@@ -23,7 +23,7 @@ from ocubench.tables.layout import some_of
 commands = typer.Typer()
 _SKIP = (
     "Add --skip-conflicts to import the rest. "
-    "If the file is right, exclude the stored run, and add the file's with --where subject=ID --set run=2."
+    "If the file's result is the right one, exclude the stored run and import again; a label needs `ocubench correct`."
 )
 _OWN_RUNS = " If each file is a run of its own, add --set run={file}."
 _OWN_CONDITION = " If its rows are further measurements, add --set condition={file} instead."

@@ -156,6 +156,28 @@ def test_a_printout_of_the_baseline_and_the_latest_visit_replaces_no_visit(cli):
     assert len(held(cli, "id")) == 4
 
 
+def test_a_figure_that_is_put_right_in_the_log_follows_once_the_wrong_one_is_excluded(cli):
+    left = "P1,OS,2021-03-04,1.0"
+    take(cli, LOG, left, "P1,OD,2021-03-04,1.31")
+    for wrong, right in ((1.31, 1.13), (1.13, 1.14)):
+        rows = LOG, left, f"P1,OD,2021-03-04,{right}"
+        assert "exclude the stored run and import again" in take(cli, *rows, status=1)
+        cli("exclude", dict(held(cli, "log_s", "id"))[wrong], "--reason", "a slip")
+        assert [take(cli, *rows), take(cli, *rows)] == [(1, 0, 1), (0, 0, 2)]
+    assert held(cli, "log_s", "excluded") == [(1.0, False), (1.13, True), (1.14, False), (1.31, True)]
+
+
+@pytest.mark.parametrize("prefix", ["", "B-"])
+def test_ids_that_have_lost_their_zeros_are_asked_about(cli, prefix):
+    options = "--subject-prefix", prefix
+    take(cli, LOG, "001,OD,2021-03-04,1.2", options=options)
+    rows = LOG, "1,OD,2021-03-04,1.2", "1,OD,2021-06-04,1.3"
+    assert "nearly the same" in take(cli, *rows, options=options, status=1)
+    take(cli, *rows, options=(*options, "--same-people"))
+    assert take(cli, *rows, options=options) == (0, 0, 2)
+    assert held(cli, "subject", "log_s") == [(f"{prefix}001", 1.2), (f"{prefix}001", 1.3)]
+
+
 def test_one_equal_figure_in_another_file_is_kept_and_named(cli):
     take(cli, LOG, "P1,OD,,1.2", "P2,OD,,1.3")
     Path("later.csv").write_text(f"{LOG}\nP1,OD,2026-01-01,1.2\nP3,OD,2026-01-01,1.4\n")

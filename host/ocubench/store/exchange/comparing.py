@@ -12,7 +12,11 @@ _TIME_TOLERANCE_S = 60  # A spreadsheet that rewrites a time drops its seconds.
 
 def difference(ours: StoredRun, theirs: StoredRun) -> str | None:
     """The first contradiction, in words, or None."""
-    return _in_header(ours, theirs) or _in_answers(ours, theirs) or _in_result(ours, theirs) or _in_labels(ours, theirs)
+    return _in_header(ours, theirs) or difference_in_data(ours, theirs) or _in_labels(ours, theirs)
+
+
+def difference_in_data(ours: StoredRun, theirs: StoredRun) -> str | None:
+    return _in_answers(ours, theirs) or _in_result(ours, theirs)
 
 
 def difference_in_facts(ours: StoredRun, theirs: StoredRun) -> str | None:

@@ -26,6 +26,7 @@ class Matching:
     prefix: str  # For their IDs.
     equal_ids: bool  # Whether an equal ID is the same person.
     similar_ids: bool | None  # Whether an ID that is nearly another's is the same person. None: the user has not said.
+    typed_ids: bool  # Whether they come from another instrument's file.
     is_table: bool  # Then nobody has confirmed that its own similar IDs are different people.
     links: list[tuple[str, Event]] = field(default_factory=list)
     taken_for_ours: list[str] = field(default_factory=list)  # IDs.
@@ -78,7 +79,7 @@ class Matching:
         alike: dict[str, list[str]] = defaultdict(list)
         for key, label in sorted(self.labels.items()):
             if key not in left_out and key not in joined.mistyped:
-                alike[values.folded(label)].append(key)
+                alike[self._likeness(label)].append(key)
         pairs = [pair for keys in alike.values() for pair in combinations(keys, 2) if self._are_in_doubt(joined, *pair)]
         equal = [(one, other) for one, other in pairs if self.labels[one] == self.labels[other]]
         shared = {pair for pair in equal if self._share_a_record(*pair)}
@@ -102,6 +103,13 @@ class Matching:
             return
         self.links += [self._link(*pair) for pair in same]
         self.taken_for_ours = sorted({self.labels[key] for pair in same for key in pair if key in self.new_keys})
+
+    def _likeness(self, label: str) -> str:
+        """A spreadsheet may have dropped the zeros before a typed ID. An export has a checksum against that."""
+        number = label.removeprefix(self.prefix)
+        if self.typed_ids and number.isdecimal():
+            label = label.removesuffix(number) + str(int(number))
+        return values.folded(label)
 
     def _are_in_doubt(self, joined: Identities, one: str, other: str) -> bool:
         new = len({one, other} & self.new_keys)

@@ -102,13 +102,13 @@ def merge_all(
                     source.check_integrity()
                 # Another instrument's file has no subjects of its own: its IDs are typed ones, and are looked up.
                 typed_ids = isinstance(source, StagedFile) and not source.exported
-                similar_ids = False if new_subjects else same_people or None
+                equal_ids, similar_ids = same_people or typed_ids, False if new_subjects else same_people or None
                 with (
                     source.transaction(write=False) as as_stored,
                     aligned(ours, as_stored, prefix, typed_ids) as theirs,
                 ):
-                    matching = Matching(ours, theirs, prefix, same_people or typed_ids, similar_ids, is_table)
-                    report = _Merge(ours, theirs, matching).run(typed_ids)
+                    matching = Matching(ours, theirs, prefix, equal_ids, similar_ids, typed_ids, is_table)
+                    report = _Merge(ours, theirs, matching).run()
                 if isinstance(source, StagedFile):
                     report.understood, report.ignored_columns = source.understood, source.ignored_columns
                     report.notes = source.notes + report.notes
@@ -133,7 +133,7 @@ class _Merge:
         self.segment_ids: dict[str, str] = {}  # For those of theirs that were edited or reused.
         self.touched: set[str] = set()  # Keys of those whose state must be worked out again.
 
-    def run(self, typed_ids: bool) -> MergeReport:
+    def run(self) -> MergeReport:
         if damaged := next((run_id for run_id in self.their_runs if not values.RUN_ID.fullmatch(run_id)), None):
             raise OcubenchError(f"The file has a run with the damaged ID {damaged[:40]!r}. Get a new copy.")
         in_both = [run_id for run_id in self.their_runs if run_id in self.our_runs]
@@ -159,14 +159,14 @@ class _Merge:
         projection.refresh_people(self.ours, self.touched | joined)
         added = {run_id for run_id in copied if run_id not in erased}
         rejoined = {run_id for run_id, at in self.their_runs.items() if at.key in joined and run_id not in new}
-        self._mend_and_count(added, updated | rejoined, typed_ids)
+        self._mend_and_count(added, updated | rejoined)
         labels = {self.matching.labels[new[run_id].key] for run_id in erased}
         return replace(self.report, erased=len(erased), erased_subjects=sorted(labels))
 
-    def _mend_and_count(self, added: set[str], changed: set[str], typed_ids: bool) -> None:
+    def _mend_and_count(self, added: set[str], changed: set[str]) -> None:
         report = self.report
         if (added or changed) and self.our_runs.keys() - self.their_runs.keys():
-            mended = drop_twins(self.ours, added | changed, self.their_runs, added if typed_ids else ())
+            mended = drop_twins(self.ours, added | changed, self.their_runs, added if self.matching.typed_ids else ())
             kept = {run_id for each in mended.dropped.values() for run_id in each}
             report.unchanged += len(added & mended.dropped.keys())
             report.updated += len(added & kept)

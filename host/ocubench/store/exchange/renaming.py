@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ocubench.model import values
 from ocubench.model.run import IMPORTED, OTHER_INSTRUMENT, SOURCE_ROW, StoredRun
 from ocubench.store.erasing import erased_ids
-from ocubench.store.exchange.comparing import as_made, moment_of, same_result
+from ocubench.store.exchange.comparing import as_made, difference_in_data, moment_of, same_result
 from ocubench.store.rows import runs
 
 _IDS = {
@@ -56,8 +56,10 @@ def aligned(
     """Their store, or a copy of it with other keys and run IDs. `typed_ids` is for another instrument's file."""
     with ExitStack() as copies:
         theirs = _renamed(theirs, _namesakes(ours, theirs, prefix, typed_ids), copies)
-        known = _known_subjects(ours, theirs, prefix) if typed_ids else {}
-        yield _renamed(theirs, known | _reordered_repeats(ours, theirs), copies)
+        theirs = _renamed(theirs, _reordered_repeats(ours, theirs), copies)
+        if typed_ids:
+            theirs = _renamed(theirs, _known_subjects(ours, theirs, prefix) | _successors(ours, theirs), copies)
+        yield theirs
 
 
 def _renamed(source: sqlite3.Connection, new_ids: dict[str, str], copies: ExitStack) -> sqlite3.Connection:
@@ -119,6 +121,18 @@ def _known_subjects(ours: sqlite3.Connection, theirs: sqlite3.Connection, prefix
         for key, listed in filter(None, each_run)
         if listed or None not in each_run
     }
+
+
+def _successors(ours: sqlite3.Connection, theirs: sqlite3.Connection) -> dict[str, str]:
+    """A row whose data were put right in the file is a new run, once the user has excluded the wrong one."""
+    excluded = {run_id for (run_id,) in ours.execute("SELECT id FROM runs WHERE exclusion NOT NULL")}
+    new_ids = {}
+    for run_id in excluded & _ids(theirs):
+        run, new_id = runs.by_id(theirs, run_id, with_trials=True), run_id
+        while new_id in excluded and difference_in_data(runs.by_id(ours, new_id, with_trials=True), run):
+            new_id = values.derived_id(run_id[0], new_id)
+        new_ids[run_id] = new_id
+    return new_ids
 
 
 def _reordered_repeats(ours: sqlite3.Connection, theirs: sqlite3.Connection) -> dict[str, str]:
