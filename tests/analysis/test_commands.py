@@ -100,6 +100,14 @@ def test_a_large_study_is_scored_trial_by_trial_only_when_asked(cli, papers, mon
     assert quick["table"] == [pytest.approx(full["table"][-1])]
 
 
+def test_an_analysis_gives_the_same_alone_as_among_all(cli, papers, monkeypatch):
+    monkeypatch.setattr(sample, "MAX_RESCORED_RUNS", 0)
+    command = ("analyze", "csf", *HOU, "--store", papers[0], "--json")
+    without_curves = [name for name in registry.analyses_of("csf") if name not in registry.READ_CURVES]
+    among_all = [each for each in cli(*command).json["analyses"] if each["name"] in without_curves]
+    assert cli(*command, *without_curves).json["analyses"] == among_all
+
+
 def test_luminances_are_left_out_until_conditions_are_named(cli, papers):
     done = cli("analyze", "--store", papers[0], "csf", "conditions", "--json").json
     assert [row["condition"] for row in done["analyses"][0]["table"]] == ["H1", "H2"]

@@ -53,6 +53,7 @@ _ANY_TEST = {
     "assumptions": Analysis("Normality and equal variance", group_power.assumptions, "Hou, figures 10 and 11"),
     "detectable": Analysis("Detectable change in a group", group_power.detectable, "Hou, figures 11 and 12"),
 }
+READ_CURVES = {"distance", "retest", "precision", "anova"}  # The others need only each result's own figures.
 # A test has the analyses of each figure that its results report.
 _BY_FIGURE = {"esd": _STRAYLIGHT, "curve": _CSF}
 

@@ -96,7 +96,11 @@ def study(
         registry.lookup(test, name)
     folder = out.folder(f"{test}-analysis")
     with runs_in.open() as store, stage_progress() as progress:
-        runs = load(store, test, progress=progress, trial_by_trial=trial_by_trial, **kind, **conditions)
+        reading = {
+            "trial_by_trial": trial_by_trial,
+            "with_curves": not names or bool(registry.READ_CURVES & set(names)),
+        }
+        runs = load(store, test, progress=progress, **reading, **kind, **conditions)
         found, skipped = analyze_all(runs, names, **criteria)
         if skipped and (names or not found):
             name, reason = next(iter(skipped.items()))
@@ -133,7 +137,7 @@ def plan(
     else:
         with runs_in.open() as data, stage_progress():
             try:
-                sample = analysis.load(data, test or _test_to_plan(data), **selection)
+                sample = analysis.load(data, test or _test_to_plan(data), with_curves=False, **selection)
                 found = analysis.plan(sample, observers, **criteria)
             except TooLittleData as error:
                 if runs_in.store or selection or test not in (None, CONTRAST.name):

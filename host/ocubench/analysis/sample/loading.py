@@ -33,7 +33,7 @@ class Reader:
             weakref.finalize(self, self.store.close)
 
     def with_trials(self, run: StoredRun) -> StoredRun:
-        return self.store.run(run.id)
+        return replace(run, trials=self.store.trials(run.id))
 
     def renewed(self, run: StoredRun) -> StoredRun:
         """At today's version of its procedure, if it has the trials for that."""
@@ -66,11 +66,13 @@ def load(
     *,
     progress: Progress = no_progress,
     trial_by_trial: bool = False,
+    with_curves: bool = True,
     **selection: Any,
 ) -> Sample:
     """The runs of one test in a store or CSV file (None: the default store). `selection` is `Selection`'s fields."""
     asked, reader = Selection(**selection), Reader(source)
-    return replace(reader.sample(*reader.runs(test, "curve"), asked), progress=progress, trial_by_trial=trial_by_trial)
+    test, runs = reader.runs(test, "curve") if with_curves else reader.runs(test)
+    return replace(reader.sample(test, runs, asked), progress=progress, trial_by_trial=trial_by_trial)
 
 
 def overview(source: Source = None) -> pd.DataFrame:
