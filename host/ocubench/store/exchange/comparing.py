@@ -29,13 +29,13 @@ def difference_in_facts(ours: StoredRun, theirs: StoredRun) -> str | None:
     return None
 
 
-def corrected_twice(ours: StoredRun, theirs: StoredRun) -> list[str]:
+def corrected_twice(ours: StoredRun, theirs: StoredRun, their_subject: str) -> list[str]:
     """The labels that each copy has corrected in its own way. The later correction will stand."""
     our_changes, their_changes = ({(each.at, each.field) for each in run.amendments} for run in (ours, theirs))
     both = {field for _, field in our_changes - their_changes} & {field for _, field in their_changes - our_changes}
     if not both:
         return []
-    our_labels, their_labels = ours.as_dict(), theirs.as_dict()
+    our_labels, their_labels = ours.as_dict(), theirs.as_dict() | {"subject": their_subject}
     return sorted(name for name in both if our_labels.get(name) != their_labels.get(name))
 
 

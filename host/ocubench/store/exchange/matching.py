@@ -24,9 +24,9 @@ class Matching:
     ours: sqlite3.Connection
     theirs: sqlite3.Connection
     prefix: str  # For their IDs.
-    equal_ids: bool  # Whether an equal ID is the same person.
-    similar_ids: bool | None  # Whether an ID that is nearly another's is the same person. None: the user has not said.
-    typed_ids: bool  # Whether they come from another instrument's file.
+    same_people: bool  # Equal and nearly equal IDs are one person.
+    new_subjects: bool  # Nearly equal IDs are two people.
+    typed_ids: bool  # They come from another instrument's file, so an equal one is the same person.
     is_table: bool  # Then nobody has confirmed that its own similar IDs are different people.
     links: list[tuple[str, Event]] = field(default_factory=list)
     taken_for_ours: list[str] = field(default_factory=list)  # IDs.
@@ -83,17 +83,18 @@ class Matching:
         pairs = [pair for keys in alike.values() for pair in combinations(keys, 2) if self._are_in_doubt(joined, *pair)]
         equal = [(one, other) for one, other in pairs if self.labels[one] == self.labels[other]]
         shared = {pair for pair in equal if self._share_a_record(*pair)}
+        trusted = self.same_people or self.typed_ids
         # Where an ID is known here exactly, its resemblance to others was settled when it was added.
-        settled = {key for pair in (equal if self.equal_ids else shared) for key in pair} & self.new_keys
+        settled = {key for pair in (equal if trusted else shared) for key in pair} & self.new_keys
         similar = [(a, b) for a, b in pairs if self.labels[a] != self.labels[b] and not {a, b} & settled]
         self.links += [self._link(*pair) for pair in shared]
         equal = [pair for pair in equal if pair not in shared]
-        if not self.equal_ids:
+        if not trusted:
             self._refuse("equal", equal, "subject {0!r} is in both, and may be two people")
             equal = []
-        if self.similar_ids is None:
+        if not (self.same_people or self.new_subjects):
             self._refuse("similar", similar, "the IDs {0!r} and {1!r} are nearly the same, and may be one person")
-        same = equal + (similar if self.similar_ids else [])
+        same = equal + (similar if self.same_people and not self.new_subjects else [])
         if clashes := [pair for pair in same if not could_be_one_age(*map(self._age_years, pair))]:
             # If one ID is two people, the sites number their subjects alike, and no other can be trusted.
             for pair in clashes:

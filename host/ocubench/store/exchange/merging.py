@@ -24,7 +24,7 @@ from ocubench.tables.layout import some_of
 
 _BATCH = 1000  # Of the segments that are held in memory at once.
 _PLACES = (
-    "SELECT runs.id, n, segment, subject, day, EXISTS (SELECT 1 FROM events WHERE owner = runs.id AND field = ?)"
+    "SELECT runs.id, n, subject, day, EXISTS (SELECT 1 FROM events WHERE owner = runs.id AND field = ?)"
     " FROM runs JOIN segments ON segment = segments.id"
 )
 
@@ -63,7 +63,6 @@ class _Place:
     """Where a store has a run."""
 
     number: int
-    segment: str
     key: str
     day: str | None
     moved: bool
@@ -102,12 +101,11 @@ def merge_all(
                     source.check_integrity()
                 # Another instrument's file has no subjects of its own: its IDs are typed ones, and are looked up.
                 typed_ids = isinstance(source, StagedFile) and not source.exported
-                equal_ids, similar_ids = same_people or typed_ids, False if new_subjects else same_people or None
                 with (
                     source.transaction(write=False) as as_stored,
                     aligned(ours, as_stored, prefix, typed_ids) as theirs,
                 ):
-                    matching = Matching(ours, theirs, prefix, equal_ids, similar_ids, typed_ids, is_table)
+                    matching = Matching(ours, theirs, prefix, same_people, new_subjects, typed_ids, is_table)
                     report = _Merge(ours, theirs, matching).run()
                 if isinstance(source, StagedFile):
                     report.understood, report.ignored_columns = source.understood, source.ignored_columns
@@ -157,9 +155,8 @@ class _Merge:
         self.ours.executemany("INSERT OR IGNORE INTO erased VALUES (?)", [(each,) for each in sorted(self.erased)])
         joined = projection.refresh_identities(self.ours)
         projection.refresh_people(self.ours, self.touched | joined)
-        added = {run_id for run_id in copied if run_id not in erased}
-        rejoined = {run_id for run_id, at in self.their_runs.items() if at.key in joined and run_id not in new}
-        self._mend_and_count(added, updated | rejoined)
+        rejoined = {run_id for run_id, at in self.their_runs.items() if at.key in joined} - new.keys()
+        self._mend_and_count(copied.keys() - erased, updated | rejoined)
         labels = {self.matching.labels[new[run_id].key] for run_id in erased}
         return replace(self.report, erased=len(erased), erased_subjects=sorted(labels))
 
@@ -181,7 +178,7 @@ class _Merge:
         return {row[0] for row in self.theirs.execute(*query) if hash(str(row)) in ours}
 
     def _may_update(self, run_id: str) -> bool:
-        """Whether their copy of a run is compatible with ours, and differs from it."""
+        """Whether their copy of a run is compatible with ours."""
         ours, theirs = (runs.by_id(side, run_id, with_trials=True) for side in (self.ours, self.theirs))
         here, there = self.our_runs[run_id], self.their_runs[run_id]
         found = comparing.difference(ours, theirs)
@@ -193,12 +190,9 @@ class _Merge:
         about = f"run {run_id} of subject {ours.header.subject!r}"
         if found:
             self.report.conflicts.append(f"{about}: {found}")
-        elif twice := comparing.corrected_twice(ours, self._prefixed(theirs)):
+        elif twice := comparing.corrected_twice(ours, theirs, self.matching.prefixed(theirs.header.subject)):
             self.report.corrected_twice.append(f"{about}: {', '.join(twice)}")
         return not found
-
-    def _prefixed(self, run: StoredRun) -> StoredRun:
-        return replace(run, header=replace(run.header, subject=self.matching.prefixed(run.header.subject)))
 
     def _whole_people(self, keys: Collection[str]) -> set[str]:
         joined = self.matching.identities()
