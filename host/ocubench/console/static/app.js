@@ -21,7 +21,7 @@ const SCREENS = { find, details, ready, run, verdict, results, history, check, c
 const main = document.getElementById("screen");
 const [showRail, theSeat] = [rail(), seat()];
 const showHeader = header(theSeat.stopFlicker);
-const showNotice = region(document.getElementById("notice"), (words) => words && h("p", words));
+const notice = region(document.getElementById("notice"), (words) => words && h("p", words));
 let screen, screenVersion;
 
 listenForKeys();
@@ -31,7 +31,7 @@ follow((state) => {
   if (!state) return theSeat.show(null);
   if (!state.subject) forgetDraft();
   showRail(state);
-  showNotice(state.notice);
+  notice.show(state.notice);
   const isNew = state.screen_version !== screenVersion;
   if (isNew) {
     [screen, screenVersion] = [SCREENS[state.screen](state), state.screen_version];

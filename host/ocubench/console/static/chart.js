@@ -37,15 +37,14 @@ export function chart({ title, x, y, layers, legend }) {
 
 /** Two charts at a time, so that each stays readable, and `buttons` to turn to the others. */
 export function chartPages() {
-  const [node, buttons] = [h("div.charts"), h("div.pages")];
   let [charts, page] = [[], 0];
   const turn = (by) => () => {
     page += by;
     show(charts);
   };
-  const showCharts = region(node, (pair) => pair.map(chart));
-  const showButtons = region(
-    buttons,
+  const node = region(h("div.charts"), (pair) => pair.map(chart));
+  const buttons = region(
+    h("div.pages"),
     ([page, pages]) =>
       pages > 1 && [
         button("", "ArrowLeft", turn(-1), { "aria-label": "Earlier charts", disabled: page === 0 }),
@@ -57,8 +56,8 @@ export function chartPages() {
   function show(all) {
     const pages = Math.ceil(all.length / 2);
     [charts, page] = [all, page < pages ? page : 0];
-    showCharts(charts.slice(2 * page, 2 * page + 2));
-    showButtons([page, pages]);
+    node.show(charts.slice(2 * page, 2 * page + 2));
+    buttons.show([page, pages]);
   }
   return { node, buttons, show };
 }

@@ -50,12 +50,13 @@ export function button(label, key, action, { kind = "plain", ...attributes } = {
   return h(`button.${kind}`, { type: "button", "aria-keyshortcuts": shortcut, onclick, ...attributes }, label, cap);
 }
 
-/** A part of the page that is drawn again only when its data has changed, so that focus and clicks survive. */
+/** Gives `node` a `show(data)` that draws it again only when the data has changed, so that focus and clicks survive. */
 export function region(node, draw) {
   let drawn;
-  return (data) => {
+  function show(data) {
     const now = JSON.stringify(data) ?? "";
     if (now !== drawn) put(node, draw(data));
     drawn = now;
-  };
+  }
+  return Object.assign(node, { show });
 }

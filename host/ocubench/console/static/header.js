@@ -17,28 +17,26 @@ function dim() {
 
 export function header(onStop) {
   document.documentElement.className = localStorage.dimming ?? "";
-  const [lamps, tools] = [h("div.lamps"), h("div.tools")];
   // Never disabled and never drawn again: it must work even if this page is behind the times.
   function stopAll() {
     onStop();
     send("order", { command: "stop" });
   }
   const stop = button("Stop", "Escape", stopAll, { kind: "stop" });
-  put(document.getElementById("header"), h("b.brand", "ocubench"), lamps, tools, button("Dim", "F9", dim), stop);
-
-  const showLamps = region(lamps, ({ unit, check, calibration, simulated, screen }) => [
+  const lamps = region(h("div.lamps"), ({ unit, check, calibration, simulated, screen }) => [
     lamp(screen ? `Screen ${screen}` : "Instrument", unit),
     lamp(screen ? "Quick match" : "Daily check", check),
     lamp("Calibration", calibration),
     simulated && h("b.simulated", "Simulated"),
   ]);
-  const showTools = region(tools, ({ mayCheck, seated, link, maySetUp }) => [
+  const tools = region(h("div.tools"), ({ mayCheck, seated, link, maySetUp }) => [
     link && button("Stimulus page", "F2", () => openStimulusPage({ link })),
     maySetUp && button("Set-up", "F4", () => send("check")),
     mayCheck && button("Daily check", "F4", () => send("check")),
     seated != null && button(seated ? "Leave seat" : "Take seat", "F2", () => send("seat", { taken: !seated })),
   ]);
-  const showTrouble = region(document.getElementById("trouble"), (words) => words && h("p", words));
+  const trouble = region(document.getElementById("trouble"), (words) => words && h("p", words));
+  put(document.getElementById("header"), h("b.brand", "ocubench"), lamps, tools, button("Dim", "F9", dim), stop);
 
   return (state) => {
     const unknown = { text: "Not known", tone: "unknown" };
@@ -46,14 +44,14 @@ export function header(onStop) {
     const monitor = state?.monitor;
     const away = monitor ? { text: "Waiting", tone: "warn" } : { text: "Reconnecting", tone: "bad" };
     const busy = run?.stage === "reconnecting" ? away : { text: "In use", tone: "good" };
-    showLamps({ ...instrument, unit: run ? busy : instrument.unit, screen: monitor?.name });
-    showTools({
+    lamps.show({ ...instrument, unit: run ? busy : instrument.unit, screen: monitor?.name });
+    tools.show({
       mayCheck: Boolean(instrument.may_check) && !run && state.screen !== "check",
       link: monitor?.link,
       maySetUp: Boolean(monitor) && !run && state.screen !== "setup",
       seated: state?.seat?.taken,
     });
-    showTrouble(state ? !["setup", "calibrating"].includes(state.screen) && instrument.problem : LOST);
+    trouble.show(state ? !["setup", "calibrating"].includes(state.screen) && instrument.problem : LOST);
     stop.classList.toggle("armed", Boolean(run));
   };
 }

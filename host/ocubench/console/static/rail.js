@@ -73,11 +73,13 @@ function visits({ subject, screen, visits, shown, underWay, masked }) {
 }
 
 export function rail() {
-  const node = document.getElementById("rail");
-  const show = region(node, (data) => data && (data.visits ? visits(data) : steps(data)));
+  const node = region(document.getElementById("rail"), (data) => data && (data.visits ? visits(data) : steps(data)));
   return ({ subject, visit, screen, run, visits, shown, masked }) => {
-    if (visits) show({ subject, screen, visits, shown, underWay: Boolean(visit), masked });
-    else show(["ready", "run", "verdict"].includes(screen) ? { subject, visit, disabled: Boolean(run), masked } : null);
+    if (visits) node.show({ subject, screen, visits, shown, underWay: Boolean(visit), masked });
+    else
+      node.show(
+        ["ready", "run", "verdict"].includes(screen) ? { subject, visit, disabled: Boolean(run), masked } : null,
+      );
     node.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   };
 }

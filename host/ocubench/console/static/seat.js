@@ -12,7 +12,6 @@ const encoded = (share) => Math.min(share, 1) ** (1 / 2.2);
 export function seat() {
   const canvas = h("canvas", { width: WIDTH, height: HEIGHT, role: "img", "aria-label": "What the subject sees" });
   const pen = canvas.getContext("2d");
-  const controls = h("div.consent");
   let view,
     run,
     white = 1,
@@ -83,7 +82,7 @@ export function seat() {
     draw();
   }
 
-  const showControls = region(controls, (now) =>
+  const controls = region(h("div.consent"), (now) =>
     now === "asked"
       ? h(
           "div.warning",
@@ -99,7 +98,7 @@ export function seat() {
 
   function allow(now) {
     consent = now;
-    showControls(consent);
+    controls.show(consent);
     draw();
   }
 

@@ -11,7 +11,6 @@ const when = ({ day, window }) => (day ? `made ${day}` : window ? window.join(" 
 
 /** Who is due, late or left incomplete. */
 export function waitingList() {
-  const node = h("section.waiting", h("p.muted", "Looking up who is due."));
   function row({ subject, ...visit }) {
     const choose = () => send("choose", { subject, visit: visit.visit });
     function onkeydown(event) {
@@ -24,13 +23,16 @@ export function waitingList() {
     const cells = each("td", [h("b", subject), visit.visit, state(visit), when(visit)]);
     return h("tr", { tabindex: 0, "data-enter": true, onclick: once(choose), onkeydown }, cells);
   }
-  const draw = region(node, ({ name, site, impossible, waiting, more, renaming }) => [
-    h("h2", `${name}, site ${site}`),
-    [renaming, impossible].map(notice),
-    waiting.length > 0 && h("p.muted", h("kbd", "Tab"), " reaches this list."),
-    waiting.length ? h("table.schedule", waiting.map(row)) : h("p.muted", "No visit is due."),
-    more > 0 && h("p.muted", `${more} more are due later. Type their IDs.`),
-  ]);
+  const node = region(
+    h("section.waiting", h("p.muted", "Looking up who is due.")),
+    ({ name, site, impossible, waiting, more, renaming }) => [
+      h("h2", `${name}, site ${site}`),
+      [renaming, impossible].map(notice),
+      waiting.length > 0 && h("p.muted", h("kbd", "Tab"), " reaches this list."),
+      waiting.length ? h("table.schedule", waiting.map(row)) : h("p.muted", "No visit is due."),
+      more > 0 && h("p.muted", `${more} more are due later. Type their IDs.`),
+    ],
+  );
   let latest;
 
   async function show(study) {
@@ -38,7 +40,8 @@ export function waitingList() {
     if (asked === latest) return;
     latest = asked;
     const due = await (await ask("due"))?.json();
-    if (due && asked === latest) draw({ name: study.name, site: study.site, impossible: study.impossible, ...due });
+    if (due && asked === latest)
+      node.show({ name: study.name, site: study.site, impossible: study.impossible, ...due });
   }
   return { node, show };
 }
@@ -55,11 +58,10 @@ export function studyFields() {
     const cells = [h("label.tick", radio, name), state(visit), [when(visit), notes]];
     return h("tr", each("td", cells));
   }
-  const nodes = h("fieldset.study");
-  const show = region(nodes, ({ name, visits, offered, withdrawal_reason }) => [
+  const nodes = region(h("fieldset.study"), ({ name, visits, offered, withdrawal_reason }) => [
     h("legend", name),
     notice(withdrawal_reason && `Withdrawn: ${withdrawal_reason}`),
     h("table.schedule", ...visits.map((visit) => row(visit, offered))),
   ]);
-  return { nodes, show, read: (data) => ({ condition: data.get("visit") }) };
+  return { nodes, show: nodes.show, read: (data) => ({ condition: data.get("visit") }) };
 }

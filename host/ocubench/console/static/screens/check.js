@@ -24,12 +24,7 @@ export function check({ check_warning, outcome, instrument }) {
 }
 
 export function checking() {
-  const note = h("p", { role: "status" });
-  const showNote = region(note, (words) => words ?? "This takes about 15 seconds.");
-  const nodes = [
-    h("h1", "Daily check"),
-    h("p.notice.large", "The lights are flashing. Nobody may look into the unit."),
-    note,
-  ];
-  return { nodes, update: ({ run }) => showNote(run.note) };
+  const note = region(h("p", { role: "status" }), (words) => words ?? "This takes about 15 seconds.");
+  const warning = h("p.notice.large", "The lights are flashing. Nobody may look into the unit.");
+  return { nodes: [h("h1", "Daily check"), warning, note], update: ({ run }) => note.show(run.note) };
 }

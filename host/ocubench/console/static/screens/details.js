@@ -166,17 +166,16 @@ export function details(state) {
     send(screen);
   }
 
-  const [title, open, answers] = [h("div.title"), h("div"), h("div.answering")];
-  const showTitle = region(title, (now) => [
+  const title = region(h("div.title"), (now) => [
     h("h1", now.id),
     h("span.muted", now.stored ? aboutSubject({ ...now, age_years: null }) : "New subject"),
     now.runs > 0 && !state.masked && button("Results", "T", () => lookAt("results")),
     now.stored && button("History", "I", () => lookAt("history")),
     button("Another subject", "E", () => send("leave")),
   ]);
-  const showOpen = region(open, openVisit);
+  const open = region(h("div"), openVisit);
   const answer = (label, key, epilepsy) => button(label, key, () => begin(epilepsy), { kind: "large" });
-  const showAnswers = region(answers, (earlier) =>
+  const answers = region(h("div.answering"), (earlier) =>
     earlier
       ? [
           h("div.actions", answer("Go on without flicker", "Y", earlier), h("b", `The answer was “${earlier}”.`)),
@@ -189,13 +188,12 @@ export function details(state) {
           h("span.muted.typing", h("kbd", "Enter"), " leaves the field. Then these keys answer."),
         ),
   );
-  const [heading, question] = [h("h2", "Ask before any flicker"), h("div")];
-  const showQuestion = region(question, (code) => state.languages[code].question.map(bilingual));
-  person.language.addEventListener("change", () => showQuestion(person.language.value));
+  const question = region(h("div"), (code) => state.languages[code].question.map(bilingual));
+  person.language.addEventListener("change", () => question.show(person.language.value));
   // A screen shows no flicker, so there is nothing to ask.
   const asking = state.monitor
     ? button("Begin", "Enter", () => begin("not asked"), { kind: "primary" })
-    : h("section.question", { tabindex: -1 }, heading, question, answers);
+    : h("section.question", { tabindex: -1 }, h("h2", "Ask before any flicker"), question, answers);
   form.addEventListener("keydown", (event) => {
     // In a list, N would pick the first entry that begins with it. So there these keys only lead to the question.
     const answersTooSoon = event.target.matches("select") && /^[nyu]$/i.test(event.key);
@@ -210,11 +208,11 @@ export function details(state) {
     subject = now.subject;
     person.update(subject, now.facts);
     plan.show?.(now.study);
-    showTitle(subject);
-    showQuestion(person.language.value);
+    title.show(subject);
+    question.show(person.language.value);
     const isOffered = !now.study || now.study.offered === now.plan.condition;
-    showOpen({ steps: isOffered ? now.open_steps : [], inStudy: Boolean(now.study), onScreen: Boolean(now.monitor) });
-    showAnswers(subject.flicker_barred_by);
+    open.show({ steps: isOffered ? now.open_steps : [], inStudy: Boolean(now.study), onScreen: Boolean(now.monitor) });
+    answers.show(subject.flicker_barred_by);
   }
   return { nodes: [title, open, form, h("div", asking)], focus: person.age, update };
 }

@@ -49,8 +49,7 @@ function runs({ visit, measurements, isBaseline, masked, context }) {
 const charts = chartPages(); // Kept, so that choosing a visit or a baseline does not turn back its page.
 
 export function history({ subject }) {
-  const rows = h("div.rows");
-  const showRuns = region(rows, runs);
+  const rows = region(h("div.rows"), runs);
   const joining = button("Join another ID", null, () => join(subject));
 
   function update(state) {
@@ -58,7 +57,7 @@ export function history({ subject }) {
     charts.show(state.charts);
     const visit = state.visits.find(({ id }) => id === state.shown);
     const { measurements, baseline, shown, masked, study_visits, visit_runs } = state;
-    showRuns({ visit, measurements, isBaseline: baseline === shown, masked, context: { study_visits, visit_runs } });
+    rows.show({ visit, measurements, isBaseline: baseline === shown, masked, context: { study_visits, visit_runs } });
   }
   return { nodes: [h("div.title", h("h1", "History"), h("span"), charts.buttons, joining), charts.node, rows], update };
 }

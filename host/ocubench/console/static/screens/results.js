@@ -80,20 +80,19 @@ function ending(summary) {
 }
 
 export function results() {
-  const [title, above, rows, end] = [h("div.title"), h("div"), h("div"), h("div")];
-  const showTitle = region(title, ({ day, simulated }) => [
+  const title = region(h("div.title"), ({ day, simulated }) => [
     h("h1", "Results"),
     h("span.muted", day && `Visit of ${day}`, simulated && h("b.simulated", "Simulated")),
     button("Save PDF", "Enter", savePdf, { kind: "primary", disabled: !day }),
   ]);
-  const showNotice = region(above, (day) => notice(day && `These results are of ${day}, not of this visit.`));
-  const [showRows, showEnd] = [region(rows, table), region(end, ending)];
+  const above = region(h("div"), (day) => notice(day && `These results are of ${day}, not of this visit.`));
+  const [rows, end] = [region(h("div"), table), region(h("div"), ending)];
 
   function update({ summary, visit, shown }) {
-    showTitle({ day: summary?.day, simulated: summary?.simulated });
-    showNotice(visit && visit.id !== shown && summary?.day);
-    showRows(summary);
-    showEnd(summary);
+    title.show({ day: summary?.day, simulated: summary?.simulated });
+    above.show(visit && visit.id !== shown && summary?.day);
+    rows.show(summary);
+    end.show(summary);
   }
   return { nodes: [title, above, h("div.report", { tabindex: 0 }, rows, end)], update };
 }

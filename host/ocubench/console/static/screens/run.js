@@ -59,24 +59,19 @@ function latestAnswers({ answered, latest }) {
 }
 
 export function run({ visit, monitor }) {
-  const [status, hint, answers] = [h("div.status"), h("div", { role: "status" }), h("div.answers")];
-  const [side, actions, progress] = [
-    h("div.side"),
-    h("div.actions"),
-    h("progress", { "aria-label": "Progress", value: 0 }),
-  ];
+  const progress = h("progress", { "aria-label": "Progress", value: 0 });
   const pad = answerPad();
   if (monitor) monitor.page_fills_screen ? raiseStimulusPage() : openStimulusPage(monitor);
 
-  const showStatus = region(status, ([title, part, left]) => [
+  const status = region(h("div.status"), ([title, part, left]) => [
     h("h2", title),
     h("span.time", left, left && part && " in this part"),
     part && h("p", capital(part)),
   ]);
-  const showHint = region(hint, notice);
-  const showAnswers = region(answers, (now) => (now.practice ? practiceMarks(now.practice) : latestAnswers(now)));
-  const showSide = region(side, ({ fit, say }) => (fit ? chart(fit) : readAloud(say)));
-  const showActions = region(actions, ({ command, adapting, key, over, byKeys, waiting }) => [
+  const hint = region(h("div", { role: "status" }), notice);
+  const answers = region(h("div.answers"), (now) => (now.practice ? practiceMarks(now.practice) : latestAnswers(now)));
+  const side = region(h("div.side"), ({ fit, say }) => (fit ? chart(fit) : readAloud(say)));
+  const actions = region(h("div.actions"), ({ command, adapting, key, over, byKeys, waiting }) => [
     !over &&
       (command === "pause"
         ? button("Resume", key, resume(byKeys), { kind: "primary" })
@@ -88,19 +83,19 @@ export function run({ visit, monitor }) {
   function update({ run }) {
     const over = run.phase === "last row";
     const measuring = run.phase === "running" || over;
-    showStatus([heading(run), run.part, timeLeft(run)]);
-    showHint(advice(run, monitor));
-    showAnswers(
+    status.show([heading(run), run.part, timeLeft(run)]);
+    hint.show(advice(run, monitor));
+    answers.show(
       measuring
         ? { answered: run.answered, latest: run.latest }
         : { practice: run.phase === "practice" && run.practice },
     );
     const fit = measuring && run.command !== "pause" && run.chart; // a masked study has no chart
-    showSide(fit ? { fit } : { say: run.say ?? visit.say });
+    side.show(fit ? { fit } : { say: run.say ?? visit.say });
     const key = isTyped(run.keys) ? "F8" : "P"; // the subject may say P
     const byKeys = run.keys && !isTyped(run.keys); // on a screen, the stimulus page needs the keyboard back
     const waiting = Boolean(monitor) && run.stage === "reconnecting";
-    showActions({ command: run.command, adapting: run.stage === "adapting", key, over, byKeys, waiting });
+    actions.show({ command: run.command, adapting: run.stage === "adapting", key, over, byKeys, waiting });
     progress.value = run.progress ?? 0;
     pad.update(run);
   }

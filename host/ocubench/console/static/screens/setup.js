@@ -96,9 +96,9 @@ export function setup({ monitor, outcome }) {
     openStimulusPage(monitor);
     send("screen/calibrate", { how });
   };
-  const [back, next] = [() => send("back"), h("div.notices")];
+  const back = () => send("back");
   // What is typed counts only once it is saved, so until then nothing else is offered.
-  const showNext = region(next, ({ record, edited }) =>
+  const next = region(h("div.notices"), ({ record, edited }) =>
     record && !edited
       ? [
           h("ul", each("li", record.summary)),
@@ -121,7 +121,7 @@ export function setup({ monitor, outcome }) {
   let record = monitor.record;
   const update = (state) => {
     record = state ? state.monitor.record : record;
-    showNext({ record, edited: Object.values(fields).some((field) => field.value !== field.defaultValue) });
+    next.show({ record, edited: Object.values(fields).some((field) => field.value !== field.defaultValue) });
   };
   form.addEventListener("input", () => update());
   const nodes = [
@@ -135,8 +135,7 @@ export function setup({ monitor, outcome }) {
 }
 
 export function calibrating({ monitor }) {
-  const note = h("p.notice.large", { role: "status" });
-  const showNote = region(note, (words) => words ?? "Follow the stimulus page.");
+  const note = region(h("p.notice.large", { role: "status" }), (words) => words ?? "Follow the stimulus page.");
   const open = button("Show the stimulus page", null, () => openStimulusPage(monitor), { kind: "large" });
-  return { nodes: [h("h1", "Calibrating"), note, h("div.actions", open)], update: ({ run }) => showNote(run.note) };
+  return { nodes: [h("h1", "Calibrating"), note, h("div.actions", open)], update: ({ run }) => note.show(run.note) };
 }

@@ -38,7 +38,6 @@ export function ready(first) {
   });
   const start = primary("Start", "Enter", () => send("start", { correction: correction.value }));
   const starting = h("div.actions", h("label.field.inline", h("span", "Correction worn"), correction), start);
-  const [above, afterStop] = [h("div.notices"), h("div.actions")];
   let state = first,
     startingAgain = false,
     // One Enter too many must not measure the first eye as the second.
@@ -53,8 +52,8 @@ export function ready(first) {
     update(state);
     correction.focus();
   }
-  const showNotices = region(above, notices);
-  const showAfterStop = region(afterStop, ({ resumable, blocked }) => [
+  const above = region(h("div.notices"), notices);
+  const afterStop = region(h("div.actions"), ({ resumable, blocked }) => [
     resumable && resume(resumable, blocked),
     button("Start again", "A", startAgain, { kind: "large", disabled: blocked }),
   ]);
@@ -63,8 +62,8 @@ export function ready(first) {
     state = now;
     const [step, blocked] = [currentStep(state), isBlocked(state)];
     const { visit, masked, monitor } = state;
-    showNotices({ step, refused: visit.refused, masked, distanceCm: monitor?.record?.distance_cm });
-    showAfterStop({ resumable: step.resumable, blocked });
+    above.show({ step, refused: visit.refused, masked, distanceCm: monitor?.record?.distance_cm });
+    afterStop.show({ resumable: step.resumable, blocked });
     starting.hidden = step.interrupted && !startingAgain;
     afterStop.hidden = !starting.hidden;
     start.disabled = blocked || covering;
@@ -96,14 +95,13 @@ function verdictActions({ visit, outcome, made, masked, blocked, context }) {
 }
 
 export function verdict(first) {
-  const [card, actions] = [h("div"), h("div.after")];
-  const [showCard, showActions] = [region(card, verdictCard), region(actions, verdictActions)];
+  const [card, actions] = [region(h("div"), verdictCard), region(h("div.after"), verdictActions)];
   const explainAgain = first.outcome.state === "unreliable" && readAloud(first.visit.say);
 
   function update(state) {
     const { visit, outcome, made, masked, study_visits, visit_runs } = state;
-    showCard(outcome);
-    showActions({ visit, outcome, made, masked, blocked: isBlocked(state), context: { study_visits, visit_runs } });
+    card.show(outcome);
+    actions.show({ visit, outcome, made, masked, blocked: isBlocked(state), context: { study_visits, visit_runs } });
   }
   return { nodes: [banner(currentStep(first)), card, explainAgain, actions], update };
 }
