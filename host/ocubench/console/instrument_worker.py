@@ -113,7 +113,7 @@ class InstrumentWorker(Worker):
         return InstrumentStatus(Indicator(unit, "bad"), problem=f"{explained(error)} {advice}")
 
     def _check_unasked(self) -> InstrumentStatus:
-        """A virtual bench shines on nobody, and need not take its time: the seat shows nothing meanwhile."""
+        """A virtual bench shines on nobody, so it checks itself, at full speed. The seat stays dark meanwhile."""
         assert self.bench
         self._publish(SELF_CHECK)
         with self.bench.unpaced():

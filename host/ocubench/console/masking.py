@@ -25,7 +25,7 @@ def _only(names: str, **filtered: Filter) -> Filter:
 
 
 def _finding(view: Json) -> Json:
-    """Even the cause of an unreliable result can tell of its value, so only the remedy passes."""
+    """Even the cause of an unreliable result can give its value away, so only the remedy passes."""
     if not view or view["state"] == "unfinished":
         return _only("state headline remarks method")(view)
     if view["state"] == "reliable":

@@ -34,7 +34,7 @@ class ScreenWorker(Worker):
     def __init__(self, port: str, store: Store, feed: ChangeFeed) -> None:
         self.name = name_in(port)
         self._record = find_screen(self.name)
-        self.next_test: Callable[[], Callable[[], None] | None] = lambda: None  # Gives what starts it, if one is due.
+        self.next_test: Callable[[], Callable[[], None] | None] = lambda: None  # Returns what starts the next test.
         self.page = Page()
         self.page.show(IDLE)
         super().__init__(store, feed)
@@ -75,7 +75,7 @@ class ScreenWorker(Worker):
             self._feed.announce()
 
     def forget_ending(self) -> None:
-        """The next subject must not find this one's result on the page."""
+        """The next subject must not find the last one's result on the page."""
         self.page.ending = self.page.ending and IDLE
 
     # For jobs only

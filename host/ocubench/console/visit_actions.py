@@ -117,7 +117,7 @@ class VisitActions:
             self._navigation.show("ready")
 
     def _tell_departures(self, visit: PlannedVisit) -> None:
-        """A visit that was put right has not met the question at Begin."""
+        """Begin asks about departures from the protocol, but a correction can bring new ones."""
         if not self._protocol:
             return
         for each in subject_progress(self._store, self._protocol, visit.subject, visit.simulated).visits:

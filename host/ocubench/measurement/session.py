@@ -25,7 +25,8 @@ from ocubench_protocol.messages import MAX_ID
 
 RESUME_COMMAND = "ocubench resume"
 PRACTICE_ROUNDS = 2
-_LOADING_S, _UNNOTICED_S = 0.4, 1.5  # what is compiled already loads in the first
+_LOADING_S = 0.4  # Enough to load code that was compiled before.
+_UNNOTICED_S = 1.5  # A longer wait is explained to the operator.
 
 
 class Session:
@@ -128,7 +129,7 @@ class Session:
         return self._store.run(self.run_id)
 
     def _warm_up(self) -> Future[None]:
-        """Compiling may go on during the adaptation. The ring's heartbeat is too quick to share a processor with it."""
+        """Compiling may go on during the adaptation, unless the ring is lit: it could delay that light's heartbeat."""
         warm_up = begin_warm_up(self._definition)
         if self._adaptation_s() and not self._stimulus.lights_the_ring:
             wait([warm_up], _LOADING_S)

@@ -4,7 +4,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from ocubench.definitions import TestDefinition
 
-# One at a time, so that when a run's own turn is over, nothing else can hold up the light's heartbeat.
+# One thread: once a run's own warm-up is done, no earlier one is still compiling and delaying the heartbeat.
 _compiler = ThreadPoolExecutor(max_workers=1, thread_name_prefix="warm-up")
 
 

@@ -30,7 +30,7 @@ def require_showable(test: TestDefinition) -> None:
 
 
 def require_showable_as_asked(record: ScreenRecord | None, request: Request) -> None:
-    """For a visit's step, which a run at half of a dim screen's white would not fulfil."""
+    """A visit's step needs the luminance that it names, so here a dim screen cannot fall back on half its white."""
     require_showable(definition_of(request.test))
     if record and record.calibration:
         scenes = _scenes(record, run_test(request.test).stimulus(request))

@@ -23,7 +23,7 @@ MAX_TRIES = 4
 MAX_MISFIT = 0.03
 MAX_NON_ADDITIVITY = 0.05
 MAX_DRIFT = 0.03
-_MOST_NEAR_WHITE = 0.89  # Of the second grey. A gamma of 1.5 gives 0.87.
+_MOST_NEAR_WHITE = 0.89  # The second grey's largest share of white. A gamma of 1.5 gives 0.87.
 _RESOLUTION_CD_M2 = 0.1
 _SURROUND: Rgb = (steps.OPERATING_GREY,) * 3  # It keeps the mean light steady, as it is in a run.
 _WHITE = steps.GREYS[0]
@@ -100,7 +100,7 @@ class _Readings:
         time.sleep(SETTLE_S)
 
     def _with_range(self, step: Step) -> Step:
-        """Whatever a monitor with this white could give."""
+        """The step, with the limits of a plausible reading on a monitor of this white."""
         if step.name in (_WHITE.name, _WHITE_AGAIN.name):
             return replace(step, low=WHITES_CD_M2[0], high=WHITES_CD_M2[1])
         most, least = (float(assumed_tone(gamma).share_of_white(_rgb(step))) for gamma in steps.GAMMAS)

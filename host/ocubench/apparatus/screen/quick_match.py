@@ -15,14 +15,14 @@ _START_OFF_CODES = (8, 14)
 
 
 def last_match(record: ScreenRecord, store: Store) -> Check | None:
-    """Of this tone curve, whatever has become of the screen's size and distance since."""
+    """The latest check of this calibration's tone curve. A new size or distance does not void it."""
     made = record.calibrated().made.isoformat()
     checks = reversed(store.checks(record.port))
     return next((check for check in checks if check.result.get("calibrated_at") == made), None)
 
 
 class QuickMatch:
-    """Of a grey against black and white stripes."""
+    """The viewer matches a grey to black and white stripes, which mix to half of white."""
 
     def __init__(self, record: ScreenRecord, store: Store) -> None:
         self._record, self._store = record, store
