@@ -22,14 +22,14 @@ _NO_TRIALS = "Analyse the store, or a file from `ocubench export --trials`."
 
 def curves(sample: Sample, criteria: Criteria) -> Tables:
     sample = sample.reliable
-    cells = {name: by_eye(cell) for name, cell in sample.cells.items()}
     eyes = by_eye(sample.runs)
     most = max(map(len, eyes.values()))
     fullest = {eye: runs for eye, runs in eyes.items() if criteria.examples or len(runs) == most}
     rows, lines, posteriors, used = [], [], [], []
     for eye in example_eyes({eye: measures.value_of(runs[0]) for eye, runs in fullest.items()}, criteria.examples):
-        for condition, cell in cells.items():
-            for number, run in enumerate(map(sample.with_trials, cell.get(eye, [])[:2]), 1):
+        for condition, cell in sample.cells.items():
+            first_two = [run for run in cell if eye_of(run) == eye][:2]
+            for number, run in enumerate(map(sample.with_trials, first_two), 1):
                 if not measures.can_rescore(run):
                     raise TooLittleData(f"Run {run.id} is without its trials, which this needs. {_NO_TRIALS}")
                 result = cast(csf.ContrastScore, scoring.rescore(run))
