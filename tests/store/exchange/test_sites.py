@@ -98,6 +98,9 @@ class Sites(RuleBasedStateMachine):
         if subject is None:
             subject = f"{site}{self.acts}"
             self.note(site, "added", subject)
+        elif store.subject(subject).age_years is None:
+            assert self.moved  # The visit in which it was stated has gone to somebody else.
+        if not store.subject(subject) or store.subject(subject).age_years is None:
             store.plan_visit(subject, False, {})
             store.set_subject(subject, age_years=60, lens_left="natural")
             self.clock.shift(timedelta(minutes=1))  # Or they would count as stated after the first run.
