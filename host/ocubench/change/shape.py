@@ -9,8 +9,9 @@ from ocubench.csf.areas import AULCSF_BAND
 from ocubench.definitions.contrast.result import ContrastResult
 from ocubench.model.result import Z_95
 
-# These were set on simulated repeats, whose z has an SD near 0.75: a band also holds doubt that two visits share.
-# docs/methods/statistics.md has the false alarms that they give.
+# These were set on simulated repeats of ordinary eyes. Their z has an SD near 0.7, because a band also allows for an
+# unknown psychometric slope. Eyes with a shallow slope have an SD of 1, and so more false alarms, but a limit that
+# suited them would miss most true tilts. docs/methods/statistics.md has the rates.
 _CORRELATION_OCTAVES = 1.0  # Over which a curve's errors are alike.
 _DAY_TO_DAY_SD = 0.04  # At one frequency, beyond the shift of the whole curve.
 _Z_OF_TILT, _Z_OF_BOW = 1.9, 2.7
