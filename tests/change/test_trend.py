@@ -40,6 +40,7 @@ def test_the_slope_and_its_error_are_those_of_statsmodels(noise):
     assert found.interval[1] - found.slope_per_year == pytest.approx(Z_95 * fit.bse[1] / min(fit.scale, 1) ** 0.5)
 
 
+# Three visits have one degree of freedom, which is too little to show that an eye varies more than assumed.
 @pytest.mark.parametrize(("visits", "times", "least"), [(3, 1, 0.94), (8, 1, 0.94), (3, 1.5, 0.84), (8, 1.5, 0.89)])
 def test_the_interval_covers_the_truth_also_in_an_eye_that_varies_more(visits, times, least):
     assert least <= coverage(visits, times) <= 0.985

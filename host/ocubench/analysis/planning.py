@@ -40,10 +40,11 @@ def plan(source: Sample | float | None = None, observers: int | None = None, **c
                 needs = [(times * sd * smallest, observers)]
             rows += [(design, times * sd, *need) for need in needs]
     table = pd.DataFrame(rows, columns=["design", "sd", "effect", "observers"])
+    one_group, two_groups = (each for _, each in table[table["sd"] == sd].groupby("design", sort=False))
     answers = [
-        f"{count:,} observers detect a mean change of {effect:.3g} log with power {asked.power:g} "
-        f"(paired t-test, alpha {asked.alpha:g})." + f" Two arms need {in_each_arm:,} each." * (observers is None)
-        for (*_, effect, count), (*_, in_each_arm) in zip(rows[: len(rows) // 4], rows[len(rows) // 2 :], strict=False)
+        f"{one.observers:,} observers detect a mean change of {one.effect:.3g} log with power {asked.power:g} (paired "
+        f"t-test, alpha {asked.alpha:g})." + f" Two arms need {two.observers:,} each." * (observers is None)
+        for one, two in zip(one_group.itertuples(), two_groups.itertuples(), strict=True)
     ]
     sizes = np.unique(np.geomspace(2, max(2 * table["observers"].max(), 100), 60).astype(int))
     curve = {"observers": sizes, "effect": sd * power.detectable_effect(sizes, asked.power, asked.alpha)}

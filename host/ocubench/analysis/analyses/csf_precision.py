@@ -71,7 +71,7 @@ def _repeated_curves(sample: Sample, at_least: int) -> tuple[History, np.ndarray
     pairs, history = sample.repeats_of_at_least(at_least), sample.history
     if history.curves is None:
         raise TooLittleData(f"These runs are without their curves, which this needs. {_NO_TRIALS}")
-    first, second = history.of_pairs(pairs)
+    first, second = map(history.of, zip(*pairs, strict=True))
     return history, history.curves[first], history.curves[second]
 
 
@@ -108,7 +108,7 @@ def precision(sample: Sample, criteria: Criteria) -> Tables:
     sample = sample.by_trial
     history, first, second = _repeated_curves(sample, MIN_PAIRS_FOR_R)
     assert history.hwci is not None
-    widths = history.hwci[history.of_pairs(sample.repeats)[0]]
+    widths = history.hwci[history.of(pair[0] for pair in sample.repeats)]
     table = {
         "trials": history.trials,
         "hwci": widths.mean(axis=0),

@@ -69,7 +69,7 @@ def examples(sample: Sample, criteria: Criteria) -> Tables:
                 names = {"subject": eye[0], "eye": eye[1], "comparison": label}
                 final = _difference(history, pair)[-1]
                 low, high = np.quantile(final, [0.025, 0.975])
-                rise = float(posteriors.probability_of_rise(final))
+                rise = (np.sign(final).mean() + 1) / 2  # Two areas of zero tie, which favours neither direction.
                 rows.append(names | {"difference": final.mean(), "low": low, "high": high, "chance_of_rise": rise})
                 densities.append(pd.DataFrame(names | density(final).to_dict("list")))
                 used.append(pair)

@@ -27,7 +27,7 @@ from ocubench.analysis.statistics import repeats
 from ocubench.change.comparable import kinds_of
 from ocubench.errors import TooLittleData, UsageError
 from ocubench.model.comparability import key_of, mismatch
-from ocubench.model.run import IMPORTED, StoredRun
+from ocubench.model.run import IMPORTED, RunHeader, StoredRun
 
 WITHIN_DAYS = 30
 _PART_OF_A_METHOD = (*APPARATUS_FIELDS, "procedure", "procedure_version", "task", "alternatives")
@@ -52,7 +52,7 @@ def methods(
     left_out = Counter(reasons.values())
     kinds = _two_kinds(kinds_of(runs, ["procedure_version"]), names, left_out)
     left_out += Counter({"of another method or setting": len(runs) - sum(map(len, kinds))})
-    samples = [reader.sample(test, kind, Selection.of_kind(kind[0])) for kind in kinds]
+    samples = [reader.sample(test, kind, _all_of(kind[0].header)) for kind in kinds]
     labels = _labels(kinds[0][0], kinds[1][0])
     reliable = [sample.reliable for sample in samples]
     longest = timedelta(days=within_days + 0.5)
@@ -83,6 +83,11 @@ def methods(
     tables = Tables(table, left_out, notes, {"pairs": frame}, {"methods": each}, headline)
     about = " against ".join(f"{label} ({each.description})" for label, each in zip(labels, reliable, strict=True))
     return AnalysisResult.of("methods", f"Agreement of {labels[1]} with {labels[0]}", tables, samples[0].header, about)
+
+
+def _all_of(header: RunHeader) -> Selection:
+    """Keeps every run of a set that is already of this kind."""
+    return Selection(luminances=list(filter(None, [header.luminance_cd_m2])), glare=header.in_glare, surgery="any")
 
 
 def _words(run: StoredRun) -> list[str]:

@@ -36,9 +36,6 @@ class History:
     def of(self, runs: Iterable[StoredRun]) -> np.ndarray:
         return np.array([self.rows[run.id] for run in runs], int)
 
-    def of_pairs(self, pairs: Sequence[Pair]) -> tuple[np.ndarray, np.ndarray]:
-        return self.of(pair[0] for pair in pairs), self.of(pair[1] for pair in pairs)
-
     def estimates(self, runs: Sequence[StoredRun]) -> tuple[np.ndarray, np.ndarray]:
         """The values and SDs of these results, each of which is one run or repeats that were combined."""
         parts = [(at, self.rows[each], share) for at, run in enumerate(runs) for each, share in shares_of(run).items()]

@@ -77,15 +77,6 @@ def matched(before: Mapping[tuple[str, str], StoredRun], after: Mapping[tuple[st
     return [(run, after[eye]) for eye, run in before.items() if eye in after]
 
 
-def consecutive_visits(runs: Iterable[StoredRun]) -> list[Pair]:
-    """Each eye's result in a visit with that in its next, under one condition and with one lens."""
-    series: dict[tuple[str | None, ...], list[StoredRun]] = {}
-    for run in by_visit(runs):
-        series.setdefault((*eye_of(run), run.header.condition), []).append(run)
-    pairs = (pair for results in series.values() for pair in pairwise(results))
-    return [pair for pair in pairs if in_different_visits(*pair) and of_one_state(pair)]
-
-
 def time_between(pair: Pair) -> timedelta:
     return abs(elapsed(pair[0].started_at, pair[1].started_at))
 
@@ -96,12 +87,22 @@ def of_one_state(pair: Pair, longest: timedelta | None = None) -> bool:
 
 
 def repeats(
-    cells: Mapping[str, Sequence[StoredRun]], retest: Sequence[str] | None, longest: timedelta | None = None
+    cells: Mapping[str, Sequence[StoredRun]],
+    retest: Sequence[str] | None,
+    longest: timedelta | None = None,
+    across_visits: bool = False,
 ) -> list[Pair]:
-    """Single runs: each eye's first in a condition with its next, or its runs in the two retest conditions."""
+    """Each eye's first run in a condition with its next, or its first runs in the two retest conditions.
+
+    `across_visits` pairs the results of two visits in place of single runs.
+    """
+
+    def is_repeat(pair: Pair) -> bool:
+        return of_one_state(pair, longest) and (in_different_visits(*pair) or not across_visits)
+
     if retest:
-        pairs = matched(*(first_runs(cells.get(name, ())) for name in retest))
-        return [pair for pair in pairs if of_one_state(pair, longest)]
-    series = (runs for cell in cells.values() for runs in by_eye(cell).values())
-    firsts = (next((pair for pair in pairwise(runs) if of_one_state(pair, longest)), None) for runs in series)
-    return [pair for pair in firsts if pair]
+        firsts = first_visits if across_visits else first_runs
+        return list(filter(is_repeat, matched(*(firsts(cells.get(name, ())) for name in retest))))
+    series = (runs for cell in cells.values() for runs in by_eye(cell).values() if len(runs) > 1)
+    found = (next(filter(is_repeat, pairwise(by_visit(runs) if across_visits else runs)), None) for runs in series)
+    return [pair for pair in found if pair]

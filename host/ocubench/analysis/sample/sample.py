@@ -224,17 +224,7 @@ class Sample:
 
     @cached_property
     def visit_to_visit(self) -> list[Pair]:
-        """Each eye's first two visits under one condition; or else its results in the two retest conditions."""
-        if self.retest:
-            pairs = pairing.matched(*(self.first_visits.get(name, {}) for name in self.retest))
-            return [pair for pair in pairs if pairing.in_different_visits(*pair) and pairing.of_one_state(pair)]
-        return [
-            pair
-            for cell in self.cells.values()
-            for runs in pairing.by_eye(cell).values()
-            if pairing.in_different_visits(runs[0], runs[-1])
-            for pair in pairing.consecutive_visits(runs)[:1]
-        ]
+        return pairing.repeats(self.cells, self.retest, across_visits=True)
 
     def comparisons(self, only_neighbours: bool = False, single_runs: bool = False) -> dict[str, list[Pair]]:
         """Each condition against each earlier one, where enough eyes have both. A visit's repeats are combined."""

@@ -60,12 +60,6 @@ class Selection:
         if self.glare_lux is not None and not 0 < self.glare_lux < math.inf:
             raise UsageError("A level of glare must be above 0. Give it in lux.")
 
-    @classmethod
-    def of_kind(cls, example: StoredRun) -> "Selection":
-        """Keeps every run of a set that is already of one kind."""
-        luminance = example.header.luminance_cd_m2
-        return cls(luminances=[luminance] if luminance else (), glare=example.header.in_glare, surgery="any")
-
     @cached_property
     def named_conditions(self) -> list[str]:
         return list(dict.fromkeys([*self.conditions, *(self.retest or ())]))

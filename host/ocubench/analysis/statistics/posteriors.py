@@ -19,8 +19,3 @@ def quantiles_of(draws: np.ndarray) -> np.ndarray:
 def difference(before: np.ndarray, after: np.ndarray) -> np.ndarray:
     """Equally likely values of after − before, on the last axis."""
     return after.take(_LATTICE[0], axis=-1) - before.take(_LATTICE[1], axis=-1)
-
-
-def probability_of_rise(differences: np.ndarray) -> np.ndarray:
-    # Two areas that are both zero tie, and a tie favours neither direction.
-    return (np.sign(differences).mean(axis=-1) + 1) / 2
