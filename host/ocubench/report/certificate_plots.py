@@ -17,8 +17,7 @@ from ocubench.report.pdf import WIDTH_INCHES
 
 def curves(calibration: Calibration, evidence: Evidence) -> Figure:
     with rc_context({"font.size": 7.5, "axes.titlelocation": "left", "lines.linewidth": 1, "lines.markersize": 3.5}):
-        figure = Figure((WIDTH_INCHES, 4.9))
-        figure.subplots_adjust(left=0.085, right=0.98, top=0.95, bottom=0.09, wspace=0.3, hspace=0.42)
+        figure = Figure((WIDTH_INCHES, 4.9), layout="constrained")
         (leds, greys), (backlight, verified) = figure.subplots(2, 2)
         share = steps.stop_share(evidence.readings)
         cd_m2 = {name: reading / share for name, reading in evidence.readings.items()}
