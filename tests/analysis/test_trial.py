@@ -144,17 +144,21 @@ def test_no_effect_is_found_at_a_frequency_that_nobody_sees():
     assert "on the floor" in found.notes[-1] and found.figure()
 
 
-def test_the_fellow_of_an_operated_eye_is_missing_for_that_reason():
+def test_a_fellow_eye_and_an_eye_that_missed_a_visit_are_each_missing_for_their_own_reason():
     rng, arms = np.random.default_rng(1), {str(n): "ab"[n % 2] for n in range(8)}
     runs = [
         straylight_run(subject, rng.normal(1.2, 0.1), eye=eye, condition=visit, day=day, lens=lens)
         for subject in arms
         for eye, later_lens in (("left", "implant"), ("right", "cataract" if subject == "0" else "implant"))
         for visit, day, lens in (("pre", 0, "cataract"), ("post", 90, later_lens))
+        if (subject, eye, visit) not in (("2", "left", "pre"), ("4", "left", "post"))
     ]
     missing = analysis.trial(store_of(runs), None, "pre", "post", arms).side_tables["missing"]
-    assert missing[["subject", "eye", "why"]].drop_duplicates().to_numpy().tolist() == [
-        ["0", "right", "of the fellow of an operated eye (--surgery any)"]
+    assert missing[["subject", "eye", "visit", "why"]].to_numpy().tolist() == [
+        ["0", "right", "pre", "of the fellow of an operated eye (--surgery any)"],
+        ["0", "right", "post", "of the fellow of an operated eye (--surgery any)"],
+        ["2", "left", "pre", "not measured"],
+        ["4", "left", "post", "not measured"],
     ]
 
 

@@ -133,7 +133,13 @@ def _operated_or_not(runs: list[StoredRun], asked: Selection, left_out: LeftOut)
     if asked.surgery == "any" or not (asked.surgery or operated & returning):
         return runs
     if asked.surgery is None and asked.visits:  # One arm of a trial may well have no surgery.
-        fellows = {(subject, eye) for subject, _ in operated for eye in values.EYES} - operated
+        # An eye that missed one of the visits is no fellow if its lens at the other fits surgery in between.
+        unsure = {
+            eye
+            for eye, [run, *_] in eyes.items()
+            if eye not in returning and (run.lens == "implant") == (run.header.condition == asked.visits[-1])
+        }
+        fellows = {(subject, eye) for subject, _ in operated for eye in values.EYES} - operated - unsure
         return sift(runs, left_out, lambda run: _FELLOW if eye_of(run) in fellows else None)
     keep_operated = asked.surgery == "yes" if asked.surgery else len(operated) >= _SURGICAL_SHARE * len(returning)
     why = "of eyes without surgery (--surgery no)" if keep_operated else "of eyes operated on (--surgery yes)"
