@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from ocubench.errors import OcubenchError, UsageError
+from ocubench.model.facts import Facts
 from ocubench.store import Store
 from ocubench.store.exchange.file_columns import Hints
 from ocubench.store.exchange.merging import merge
@@ -68,9 +69,13 @@ def test_a_first_lens_and_language_go_with_the_run_that_they_were_typed_for(stor
     record(store, "wrong")
     clock(timedelta(minutes=30))
     store.set_subject("wrong", age_years=46, lens_left="cataract", language="es", correcting=True)
+    store.set_subject("wrong", diagnosis_left="glaucoma", acuity_logmar_left="6/60", correcting=True)
     clock(timedelta(minutes=31))
     store.correct_run(record(store, "wrong", "right"), "next on the list", subject="right")
-    assert facts(store, "wrong") == [("left", 45, None)]
+    assert [store.visits(each)[0].facts for each in ("wrong", "right")] == [
+        Facts(45),
+        Facts(46, "cataract", acuity_logmar_left=1.0, diagnosis_left="glaucoma"),
+    ]
     found = [(each.age_years, each.lens_left, each.language) for each in map(store.subject, ("wrong", "right"))]
     assert found == [(45, None, None), (46, "cataract", "es")]
 

@@ -195,7 +195,8 @@ class Database:
         if outdated and readonly:
             # Reading must not change the file, so an older store is migrated as a copy.
             self._connection = _copy_of(self._connection)
-        self._connection.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
+        if not readonly:  # A large import comes back to its index pages. A reader sees most pages once.
+            self._connection.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
         # fullfsync: on macOS a plain fsync does not reach the disk.
         for pragma in ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON", "secure_delete = ON"):
             self._connection.execute(f"PRAGMA {pragma}")

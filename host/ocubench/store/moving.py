@@ -118,7 +118,7 @@ def _stated_beside(connection: Connection, person: Subject, visit: Visit, since:
     own, said = people.own_events(connection, person.key), projection.statements(connection, person.key)
     found = {}
     for name in (*LASTING_FACTS, "language"):
-        changes = event.in_order(x for x in own if x.field == name and x.at >= since and visit.includes(x.at))
+        changes = event.in_order(x for x in own if x.field == name and x.at > since and visit.includes(x.at))
         if changes and (last := event.latest(said, name)) and visit.includes(last.at):
             found[name] = replace(changes[-1], old=changes[0].old)
     return found

@@ -61,8 +61,9 @@ def where(
     as_result: ResultReader = stored_result,
 ) -> Iterator[StoredRun]:
     """Oldest first. `condition` is on the view `placed_runs`, which adds each run's visit and person."""
-    amended = f"field != '{MOVED}' AND owner IN (SELECT id FROM placed_runs WHERE {condition})"
-    amendments = events.where(connection, amended, *parameters)
+    # As a join, so that SQLite can begin with whichever is fewer: the runs or the events.
+    theirs = f"SELECT events.rowid FROM events JOIN (SELECT id FROM placed_runs WHERE {condition}) ON id = owner"
+    amendments = events.where(connection, f"field != '{MOVED}' AND rowid IN ({theirs})", *parameters)
     rows = connection.execute(
         f"SELECT n, subject, visit, day, facts, {COLUMNS} FROM placed_runs WHERE {condition} ORDER BY ordered_at, n",
         parameters,
