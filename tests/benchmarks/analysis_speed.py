@@ -39,12 +39,25 @@ def commands(subject):
     }
 
 
+def cost_in(folder, line):
+    return command_cost(*split(line), cwd=folder, env=os.environ | {"OCUBENCH_HOME": str(folder)})
+
+
 def row(label, lines, folder):
     costs = []
     for line in lines:
-        costs.append(cost := command_cost(*split(line), cwd=folder, env=os.environ | {"OCUBENCH_HOME": str(folder)}))
+        costs.append(cost := cost_in(folder, line))
         print(f"{cost.wall_s:5.1f} s, CPU {cost.cpu_s:4.1f} s, {cost.peak_mb:3.0f} MB: {line}", flush=True)
     return [label, f"{max(cost.wall_s for cost in costs):.1f} s", f"{max(cost.peak_mb for cost in costs):.0f} MB"]
+
+
+def add_second_instrument(folder):
+    """Its log has a result for each eye's first visit."""
+    with Store(Path(folder, "results.sqlite")) as store:
+        runs = store.runs(test="straylight", condition="preop", with_trials=False)
+    lines = (f"{run.header.subject},{run.header.eye},{run.day},{run.result.log_s:.2f}\n" for run in runs)
+    Path(folder, "log.csv").write_text("subject,eye,date,log_s\n" + "".join(lines))
+    cost_in(folder, "import log.csv --instrument other --same-people")
 
 
 def main():
@@ -53,6 +66,8 @@ def main():
         with Store(Path(folder, "results.sqlite")) as store:
             runs, [last] = store.count_runs(), store.runs(condition="month 12", limit=1)
         rows = [row(label, lines, folder) for label, lines in commands(last.header.subject).items()]
+        add_second_instrument(folder)
+        rows.append(row("`analyze methods`", ["analyze methods --test straylight"], folder))
     about = f"The store has {SUBJECTS:,} subjects and {runs:,} runs. Measured on {machine()}."
     publish("methods/speed.md", "analysis-speed", f"{table(['Command', 'Time', 'Peak memory'], rows)}\n\n{about}")
 
