@@ -124,6 +124,8 @@ def test_the_roc_of_gaussians(shift):
     assert curve[5] == pytest.approx(stats.norm.sf(1.96 - shift) + stats.norm.cdf(-1.96 - shift), abs=0.003)
     # |X| > |Y| when X − Y and X + Y have one sign.
     assert roc.area_under(curve) == pytest.approx(half**2 + (1 - half) ** 2, abs=0.004)
+    exact = roc.gaussian_roc(*np.array([[shift], [2], [0.5], [1]]))[0]
+    assert exact[1:] == pytest.approx(roc.roc(2 * values + shift, values + 0.5)[1:], abs=0.005)
 
 
 @given(st.floats(0.05, 1.5), st.integers(3, 20), st.sampled_from([0.01, 0.05]))

@@ -57,7 +57,7 @@ def add_second_instrument(folder):
         runs = store.runs(test="straylight", condition="preop", with_trials=False)
     lines = (f"{run.header.subject},{run.header.eye},{run.day},{run.result.log_s:.2f}\n" for run in runs)
     Path(folder, "log.csv").write_text("subject,eye,date,log_s\n" + "".join(lines))
-    cost_in(folder, "import log.csv --instrument other --same-people")
+    cost_in(folder, "import log.csv --instrument C-Quant --same-people")
 
 
 def main():

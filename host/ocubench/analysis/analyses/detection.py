@@ -32,10 +32,17 @@ def _repeats_and_comparisons(sample: Sample) -> tuple[dict[tuple[str, str], Pair
     return repeat_of, comparisons
 
 
-def _rocs(history: History, pair: Pair, repeat: Pair) -> np.ndarray:
+def _mean_rocs(history: History, pairs: list[Pair], repeat_of: dict[tuple[str, str], Pair]) -> np.ndarray:
+    """Over these eyes, as [trial count, false-alarm rate]."""
     # Order the repeat so that a run in both pairs has the same sign in each, as H1 in the paper's H1 − L and H1 − H2.
-    reference = _difference(history, repeat if repeat[0] is pair[0] else (repeat[1], repeat[0]))
-    return np.array(list(map(roc.roc, _difference(history, pair), reference)))
+    repeats = [repeat_of[eye_of(first)] for first, _ in pairs]
+    repeats = [
+        (one, other) if one is pair[0] else (other, one) for pair, (one, other) in zip(pairs, repeats, strict=True)
+    ]
+    if history.posteriors is None:
+        return roc.gaussian_roc(*history.changes(pairs), *history.changes(repeats)).mean(axis=0)
+    differences = ([_difference(history, each) for each in both] for both in zip(pairs, repeats, strict=True))
+    return np.mean([list(map(roc.roc, *both)) for both in differences], axis=0)
 
 
 def sensitivity(sample: Sample, criteria: Criteria) -> Tables:
@@ -43,7 +50,7 @@ def sensitivity(sample: Sample, criteria: Criteria) -> Tables:
     (repeat_of, comparisons), history = _repeats_and_comparisons(sample), sample.history
     rows, curves = [], []
     for label, pairs in comparisons.items():
-        mean = np.mean([_rocs(history, pair, repeat_of[eye_of(pair[0])]) for pair in pairs], axis=0)
+        mean = _mean_rocs(history, pairs, repeat_of)
         for count, curve in zip(history.trials, mean, strict=True):
             rows.append((label, count, len(pairs), curve[_AT_5_PERCENT], roc.area_under(curve)))
             points = {"comparison": label, "trials": count, "false_alarms": roc.FALSE_ALARMS, "sensitivity": curve}
@@ -74,7 +81,7 @@ def examples(sample: Sample, criteria: Criteria) -> Tables:
                 densities.append(pd.DataFrame(names | density(final).to_dict("list")))
                 used.append(pair)
                 if label in contrasts:
-                    found = _rocs(history, pair, repeat_of[eye])[:, _AT_5_PERCENT]
+                    found = _mean_rocs(history, [pair], repeat_of)[:, _AT_5_PERCENT]
                     growth.append(pd.DataFrame(names | {"trials": history.trials, "sensitivity": found}))
     details = {"posteriors": pd.concat(densities), "sensitivity": pd.concat(growth)}
     notes = ["Choose the subjects with --example.", *sample.history_notes]
@@ -88,7 +95,7 @@ def verdicts(sample: Sample, criteria: Criteria) -> Tables:
     rows = []
     for label, pairs in contrasts.items():
         differences, sds = history.changes(pairs)
-        probabilities = stats.norm.cdf(np.abs(differences) / np.hypot(sds, 2**0.5 * variation.sd).clip(1e-6))
+        probabilities = stats.norm.cdf(np.abs(differences) / np.hypot(sds, 2**0.5 * variation.sd))
         changed = (probabilities >= CERTAINTY).mean(axis=0)
         rows += [(label, count, len(pairs), share) for count, share in zip(history.trials, changed, strict=True)]
     notes = [

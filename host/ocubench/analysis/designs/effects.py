@@ -45,9 +45,10 @@ def group_differences(
         )
 
     visits, eyes, rows = [runs, baselines] if baselines else [runs], np.bincount(subject_of), []
-    frequencies = sorted(set.intersection(*(set(log_sensitivities(run)) for visit in visits for run in visit)))
+    figures = [[{None: value_of(run), **log_sensitivities(run)} for run in visit] for visit in visits]
+    frequencies = sorted(filter(None, set.intersection(*(set(own) for visit in figures for own in visit))))
     for cpd in (None, *frequencies):
-        values = np.array([[log_sensitivities(run)[cpd] if cpd else value_of(run) for run in x] for x in visits])
+        values = np.array([[own[cpd] for own in visit] for visit in figures])
         outcome, *adjusted_for = (np.bincount(subject_of, each) / eyes for each in (*values, *covariates))
         if cpd and (outcome >= NOT_SEEN).sum() < MIN_SUBJECTS:
             effects = [Effect(*[np.nan] * 4)] * (len(names) - 1)

@@ -42,13 +42,14 @@ class History:
         places, rows, shares = zip(*parts, strict=True)
         weights = csr_array((shares, (places, rows)), shape=(len(runs), len(self.rows)))
         sds = np.sqrt(weights.power(2) @ self.sds**2)
-        sds[:, -1] = [measures.sd_of(run) for run in runs]  # It is wider where repeats disagree.
+        combined = [at for at, run in enumerate(runs) if run.id not in self.rows]
+        sds[combined, -1] = [measures.sd_of(runs[at]) for at in combined]  # It is wider where repeats disagree.
         return weights @ self.values, sds
 
     def changes(self, pairs: Sequence[Pair]) -> tuple[np.ndarray, np.ndarray]:
         """Each pair's second value minus its first, and the SD of that."""
         (before, before_sd), (after, after_sd) = map(self.estimates, zip(*pairs, strict=True))
-        return after - before, np.hypot(before_sd, after_sd)
+        return after - before, np.hypot(before_sd, after_sd).clip(1e-6)
 
     def posteriors_of(self, run: StoredRun) -> np.ndarray:
         """Of a single run. Without its trials it is taken as Gaussian."""
