@@ -88,3 +88,10 @@ def test_an_undated_sitting_has_no_number_and_takes_none(cli, tmp_path):
     cli("import", "dated.csv", "--instrument", "X")
     rows = cli("analyze", "dataset", "--json").json
     assert [(row["log_s"], row["visit_number"]) for row in rows] == [(1.0, 1), (1.5, None)]
+
+
+def test_a_fact_that_only_one_tests_runs_have_stays_a_number(tmp_path):
+    runs = [straylight_run("1", 1.0, age=50.5), csf_run("2", 1.5), csf_run("3", 1.5, reliable=False, task="rings")]
+    found = analysis.dataset(store_of(runs))
+    found.save(tmp_path)
+    assert found.table["age_years"].dtype == float and found.table["age_years"][0] == 50.5

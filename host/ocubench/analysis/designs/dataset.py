@@ -126,6 +126,7 @@ def _frames(kinds: list[list[_Alike]], fields: list[Field]) -> Iterator[pd.DataF
     """A table for each of one test's kinds of result. Adds their columns to `fields`."""
     for kind, suffix in zip(kinds, _suffixes([kind[0].first for kind in kinds]), strict=True):
         frame = pd.DataFrame([row for each in kind for row in each.rows]).sort_values("order", kind="stable")
+        frame = frame.astype({"age_years": float, "acuity_logmar": float})  # Even where no row has one.
         own = frame.columns.difference(["order", "visit_id", *(field.name for field in _IDENTITY)], sort=False)
         named = _fields(kind[0].first, own, suffix, {field.name for field in fields})
         fields += named.values()
