@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
-from ocubench.errors import OcubenchError
+from ocubench.errors import OcubenchError, UsageError
 from ocubench.tables import dates, formulas, numbers
 
 NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "-"}
@@ -55,6 +56,13 @@ class Row:
 
     def error(self, message: str) -> OcubenchError:
         return OcubenchError(f"{self.path}, line {self.line}: {message}")
+
+    @contextmanager
+    def named_in_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except UsageError as error:
+            raise self.error(str(error)) from error
 
     def heading(self, column: str) -> str:
         """The file's own name for the column, for a message."""

@@ -54,12 +54,10 @@ def column_of(heading: str) -> str | None:
     return f"{'' if name or found[3] else _NUMBER_ALONE}{scale}_{frequency:g}_cpd".replace(".", "_")
 
 
-def curve_columns(columns: Iterable[str], has_other_results: bool) -> list[str]:
+def curve_columns(columns: Sequence[str], has_other_results: bool) -> list[str]:
     """Those that hold curves. Beside other results, headings such as 1, 2 and 3 are more likely repeats."""
-    columns = list(columns)
-    wide = [
-        name for name in columns if _COLUMN.fullmatch(name if has_other_results else name.removeprefix(_NUMBER_ALONE))
-    ]
+    optional = "" if has_other_results else _NUMBER_ALONE
+    wide = [name for name in columns if _COLUMN.fullmatch(name.removeprefix(optional))]
     scale = next((name for name in _SCALES if name in columns), None)
     return wide or ([FREQUENCY, scale] if scale and FREQUENCY in columns else [])
 
@@ -87,29 +85,24 @@ def with_curves(
 
 
 def _points(row: Row, columns: Sequence[str]) -> list[_Point]:
-    for column in columns:
+    points = []
+    for column in (name for name in columns if name != FREQUENCY):
         if column.startswith("threshold") and row.cell(column).endswith("%"):
             raise row.error(
                 f"{row.heading(column)} {row.cell(column)!r} is a percentage. "
                 "Write a contrast from 0 to 1, such as 0.02 for 2%."
             )
-    if FREQUENCY in columns:
-        scale, value = columns[1], row.optional_number(columns[1])
-        return [] if value is None else [_Point(row, scale, scale, row.number(FREQUENCY), value)]
-    named = [(column, _COLUMN.search(column.removeprefix(_NUMBER_ALONE))) for column in columns]
-    return [
-        _Point(row, column, found[1], float(found[2].replace("_", ".")), value)
-        for column, found in named
-        if found and (value := row.optional_number(column)) is not None
-    ]
+        if (value := row.optional_number(column)) is not None:
+            wide = _COLUMN.search(column)
+            frequency = float(wide[2].replace("_", ".")) if wide else row.number(FREQUENCY)
+            points.append(_Point(row, column, wide[1] if wide else column, frequency, value))
+    return points
 
 
 def _is_log(points: Iterable[_Point], notes: list[str]) -> bool:
     """No eye has a log sensitivity above 3.5, and nearly every eye has a sensitivity above that somewhere."""
-    distinct: dict[float, _Point] = {}  # A code for a missing value counts once, however often it comes.
-    for point in points:
-        if point.scale == "sensitivity":
-            distinct.setdefault(point.value, point)
+    # A code for a missing value counts once, however often it comes.
+    distinct = {point.value: point for point in points if point.scale == "sensitivity"}
     if not distinct:
         return True
     highest = distinct[max(distinct)]

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 
 from ocubench.model import values
@@ -22,12 +22,6 @@ from ocubench.tables.layout import some_of
 
 _SHARE_OF_A_VERSION = 0.75  # A printout of the baseline and the latest visit has two thirds.
 _SETTINGS = ("apparatus", "task", "luminance_cd_m2", "glare_lux", "unit_id", "correction")
-
-
-@dataclass
-class Mended:
-    dropped: dict[str, list[str]] = field(default_factory=dict)  # The ID of each run, with those that stand for it.
-    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -54,11 +48,12 @@ class _Reading:
 
 def drop_twins(
     connection: sqlite3.Connection, arrived: Collection[str], in_file: Collection[str], read_now: Collection[str]
-) -> Mended:
+) -> tuple[dict[str, list[str]], list[str]]:
     """Where a run that has arrived and one that the file lacks are two readings of one measurement, keep the better.
 
     Runs that one file or store holds side by side are separate measurements, however alike.
     `read_now` are those that have just been read from another instrument's file.
+    Returns the ID of each dropped run, with those that stand for it; and what the user should be told.
     """
     rivals = _rivals(_readings(connection, arrived, in_file, read_now))
     twins = _twins(connection, rivals)
@@ -70,7 +65,7 @@ def drop_twins(
         _replace(connection, old, kept)
     projection.refresh_people(connection, {each.origin.key for each in chain(twins, *twins.values())})
     dropped = {old.run.id: [each.run.id for each in kept] for old, kept in twins.items()}
-    return Mended(dropped, _notes(connection, rivals, twins) if read_now else [])
+    return dropped, _notes(connection, rivals, twins) if read_now else []
 
 
 def _readings(

@@ -163,12 +163,13 @@ class _Merge:
     def _mend_and_count(self, added: set[str], changed: set[str]) -> None:
         report = self.report
         if (added or changed) and self.our_runs.keys() - self.their_runs.keys():
-            mended = drop_twins(self.ours, added | changed, self.their_runs, added if self.matching.typed_ids else ())
-            kept = {run_id for each in mended.dropped.values() for run_id in each}
-            report.unchanged += len(added & mended.dropped.keys())
+            read_now = added if self.matching.typed_ids else ()
+            dropped, notes = drop_twins(self.ours, added | changed, self.their_runs, read_now)
+            kept = {run_id for each in dropped.values() for run_id in each}
+            report.unchanged += len(added & dropped.keys())
             report.updated += len(added & kept)
-            report.notes += mended.notes
-            added = added - kept - mended.dropped.keys()
+            report.notes += notes
+            added = added - kept - dropped.keys()
         report.added, report.undated = len(added), sum(self.their_runs[run_id].day is None for run_id in added)
 
     def _identical(self, select: str, ids: Collection[str]) -> set[str]:

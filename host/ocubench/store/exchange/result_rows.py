@@ -24,47 +24,40 @@ _SUMMARIES = ("total", "sum", "mean", "average", "median")  # What stands under 
 
 def figure_columns(test: RunTest) -> list[str]:
     """Those of a result, apart from a curve's."""
-    named = (
-        name for columns in test.result_columns.values() if not isinstance(columns, dict) for name in names_of(columns)
-    )
-    return [*named, *test.result_type.other_columns]
+    own = [columns for columns in test.result_columns.values() if not isinstance(columns, dict)]
+    return [*(name for columns in own for name in names_of(columns)), *test.result_type.other_columns]
 
 
 class ResultReader:
     def __init__(self, table: Table, connection: sqlite3.Connection) -> None:
         self._table, self._connection, self._now = table, connection, values.timestamp()
         present = set(map(plain_column, table.positions))
-        self._tests = [test for test in run_tests() if test.measure.field in present]
-        self._curve_columns = curves.curve_columns(sorted(present), has_other_results=bool(self._tests))
-        if self._curve_columns and CONTRAST not in self._tests:
-            self._tests.append(CONTRAST)
+        self.tests = [test for test in run_tests() if test.measure.field in present]
+        self._curve_columns = curves.curve_columns(sorted(present), has_other_results=bool(self.tests))
+        if self._curve_columns and CONTRAST not in self.tests:
+            self.tests.append(CONTRAST)
         self.notes: list[str] = []
         self._repeats: Counter[str] = Counter()
         self._first_lines: dict[tuple[str, str], int] = {}
 
-    @property
-    def has_results(self) -> bool:
-        return bool(self._tests)
-
     def columns(self) -> set[str]:
         """All that it stores."""
-        own = {name for test in self._tests for name in (*figure_columns(test), *test.trial_format.run_columns)}
-        task = {"task"} if CONTRAST in self._tests else set()
+        own = {name for test in self.tests for name in (*figure_columns(test), *test.trial_format.run_columns)}
+        task = {"task"} if CONTRAST in self.tests else set()
         return {*parsing.LABELS, "reliable", "reason", "host_version", *own, *task, *self._curve_columns}
 
     def read(self, instrument: str) -> None:
         births, ages = _rows_with_birth_dates(self._table), Ages()
 
         def parsed(row: Row, test: RunTest = CONTRAST) -> StoredRun:
-            try:
+            with row.named_in_errors():
                 run = parsing.parse_run(row, self._now, instrument, test, births.get(row.cell("subject"))).run
                 ages.check(run, row.line)
-            except UsageError as error:
-                raise row.error(str(error)) from error
             return run
 
         for row, curve in curves.with_curves(self._rows, self._curve_columns, lambda row: parsed(row).id, self.notes):
-            results = {test: _result(row, test, curve if test is CONTRAST else {}) for test in self._tests}
+            with row.named_in_errors():
+                results = {test: _result(row, test, curve if test is CONTRAST else {}) for test in self.tests}
             for test, result in results.items():
                 if result:
                     self._add(row, parsed(row, test), result)
@@ -102,17 +95,14 @@ class ResultReader:
 
 
 def _result(row: Row, test: RunTest, curve: curves.Curve) -> Result | None:
-    try:
-        main = test.result_type.fields_from(row)
-    except UsageError as error:
-        raise row.error(str(error)) from error
+    main = test.result_type.fields_from(row)
     if main is None and not curve:
         return None
     fields: dict[str, Json] = dict.fromkeys(test.result_columns) | {"reason": None} | (main or {})
     for name, column in test.result_columns.items():
         if isinstance(column, str) and (value := row.optional_number(column)) is not None:
             if value < 0:
-                raise row.error(
+                raise UsageError(
                     f"{row.heading(column)} {value:g} is not possible. Correct it, or leave the cell empty."
                 )
             fields[name] = value

@@ -63,13 +63,11 @@ class RunReader:
         for _, group in groupby(self._rows(), lambda row: self._cells_about_run(row.cells)):
             run = None
             for row in group:
-                try:
+                with row.named_in_errors():
                     if run is None or row.cell("details"):
                         run, entry = self._take_run(row)
                     if has_trials and parsing.is_trial(row, run.header):
                         self._take_trial(row, run, entry)
-                except UsageError as error:
-                    raise row.error(str(error)) from error
         for entry in self.entries.values():
             try:
                 self._complete(entry)

@@ -89,7 +89,7 @@ def _read(
 ) -> Collection[str]:
     """Returns the columns that were used."""
     results = ResultReader(table, connection)
-    if store.exported or table.positions.keys() & {"response", "correct"} or not results.has_results:
+    if store.exported or table.positions.keys() & {"response", "correct"} or not results.tests:
         if "eye" not in table.positions:
             raise OcubenchError(f"{table.path} has no column eye, which trials need. Give one, as in --set eye=both.")
         trials = RunReader(table, connection, columns, instrument, store.exported)

@@ -3,14 +3,12 @@
 import codecs
 import csv
 import os
-from collections.abc import Iterable
 from pathlib import Path
 from types import SimpleNamespace
 
 from ocubench.definitions import run_tests
 from ocubench.errors import OcubenchError, UsageError
 from ocubench.files import written_whole
-from ocubench.model.run import StoredRun
 from ocubench.model.values import Json, to_json
 from ocubench.store import Store
 from ocubench.store.database import is_database
@@ -38,24 +36,16 @@ def export_csv(
         wider = [test.name for test in run_tests() if test.result_type.extra_columns]
         tests = [{**filters, "test": name} for name in wider if filters.get("test") in (None, name)]
         columns = Columns(run for chosen in tests for run in store.each_run(with_trials=False, **chosen))
-        return _write(file, store.each_run(with_trials=trials, **filters), columns, Origins(connection), trials)
-
-
-def _write(
-    file: codecs.StreamWriter, runs: Iterable[StoredRun], columns: Columns, origins: Origins, trials: bool
-) -> int:
-    trial_columns = list(columns.of_trials) if trials else []
-    file.write(_render([*columns.of_runs, *trial_columns, "details", "subject_check"]))
-    count = 0
-    for run in runs:
-        count += 1
-        start = _render([_spelt(cell) for cell in columns.run_cells(run)]).removesuffix("\r\n")
-        details = guard(to_json(columns.details(run, origins.of(run))))
-        check = subject_check(run.id, run.header.subject)
-        rows = columns.trial_cells(run) if run.has_trials else [(None,) * len(trial_columns)]
-        for cells in rows:
-            file.write(f"{start},{_render([*map(_spelt, cells), details, check])}")
-            details = ""
+        trial_columns, origins, count = list(columns.of_trials) if trials else [], Origins(connection), 0
+        file.write(_render([*columns.of_runs, *trial_columns, "details", "subject_check"]))
+        for run in store.each_run(with_trials=trials, **filters):
+            count += 1
+            start = _render([_spelt(cell) for cell in columns.run_cells(run)]).removesuffix("\r\n")
+            details = guard(to_json(columns.details(run, origins.of(run))))
+            check = subject_check(run.id, run.header.subject)
+            for cells in columns.trial_cells(run) if run.has_trials else [(None,) * len(trial_columns)]:
+                file.write(f"{start},{_render([*map(_spelt, cells), details, check])}")
+                details = ""
     return count
 
 
