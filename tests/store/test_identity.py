@@ -90,6 +90,36 @@ def test_an_implant_that_was_noted_just_before_the_visit_goes_with_it(store, clo
     assert [store.subject(each).lens_left for each in ("right", "wrong")] == ["implant", "cataract"]
 
 
+def test_a_lens_follows_a_visit_that_is_moved_to_and_fro(store, clock, cli):
+    for subject, lens in (("A1", "cataract"), ("A2", "natural")):
+        store.set_subject(subject, lens_left=lens)
+        record(store, subject)
+    clock(timedelta(days=100))
+    store.set_subject("A2", lens_left="implant")
+    run_id = record(store, "A2")
+    for subject, lenses in [("A1", ["implant", "natural"]), ("A2", ["cataract", "implant"])] * 2:
+        assert store.correct_run(run_id, "slip", subject=subject).lens == "implant"
+        assert [store.subject(each).lens_left for each in ("A1", "A2")] == lenses
+    store.correct_run(run_id, "slip", subject="A1")
+    assert [(each.old, each.new) for each in store.subject_changes("A2")][-1] == ("implant", "natural")
+    cli("export", "site.csv")
+    cli("import", "site.csv", "--store", "centre")
+    with Store("centre") as centre:
+        assert centre.subject("A2") == store.subject("A2")
+
+
+@pytest.mark.parametrize("other_age", [71, 45])
+def test_a_run_that_leaves_somebody_elses_visit_takes_the_details_of_the_one_it_joins(store, clock, other_age):
+    for subject, age in (("B1", 70), ("B2", other_age)):
+        store.set_subject(subject, age_years=age)
+    clock(timedelta(minutes=1))
+    for subject in ("B1", "B2"):
+        record(store, subject)
+    store.correct_run(record(store, "B2", "right"), "slip", subject="B1")
+    assert [run.age_years for run in store.runs()] == [70, other_age, 70]
+    assert [store.subject(each).age_years for each in ("B1", "B2")] == [70, other_age]
+
+
 def test_a_visit_that_took_over_a_mistyped_age_is_named(cli, store, clock):
     store.set_subject("007", age_years=17)
     first = record(store)

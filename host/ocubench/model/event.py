@@ -10,6 +10,7 @@ EPILEPSY = "epilepsy"  # The answer.
 OVERTURNED = "overturned"  # The times of the answers that no longer stand.
 WITHDRAWN = "withdrawn"  # True.
 REINSTATED = "reinstated"  # The times of the withdrawals that no longer stand.
+RETRACTED = "retracted"  # The time and field of each statement that was about somebody else.
 JOINED = "joined"  # The key of the subject who is the same person.
 MISTYPED = "mistyped"  # As JOINED, but the ID was a slip, and is free for somebody else.
 BASELINE = "baseline_visit"  # A visit's ID, or None.

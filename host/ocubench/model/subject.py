@@ -88,6 +88,11 @@ def standing_warnings(events: Sequence[Event]) -> list[Event]:
     return event.in_order(each for each in warnings if each.at not in ended[each.field])
 
 
+def without_retracted(events: Sequence[Event]) -> list[Event]:
+    retracted = {(at, field) for each in events if each.field == event.RETRACTED for at, field in each.new}
+    return [each for each in events if (each.at, each.field) not in retracted]
+
+
 def state_of(events: Sequence[Event]) -> dict[str, Json]:
     """The fields of a `Subject` that follow from events, in whatever order those are given."""
     last = {each.field: each for each in event.in_order(events)}

@@ -116,6 +116,9 @@ def subject_changes(connection: Connection, subject: str) -> list[Event]:
     stated = [*people.own_events(connection, person.key), *in_visits]
     found = [each for each in stated if each.field in (*LASTING_FACTS, "language", event.WITHDRAWN)]
     found += [replace(x, field=event.WITHDRAWN, old=True, new=False) for x in stated if x.field == event.REINSTATED]
+    for retraction in (each for each in stated if each.field == event.RETRACTED):
+        undone = [each for each in stated if [each.at, each.field] in retraction.new]
+        found += [replace(retraction, field=each.field, old=each.new, new=each.old) for each in undone]
     labels = dict(connection.execute("SELECT key, label FROM subjects WHERE person = ?", (person.key,)))
     for key, join in projection.joins(connection):
         if join.field == event.JOINED and join.reason and {key, join.new} <= labels.keys():

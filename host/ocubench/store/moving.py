@@ -13,7 +13,7 @@ from ocubench.model.event import Event
 from ocubench.model.facts import FACTS, UNKNOWN_LENS, Facts, fields_of
 from ocubench.model.run import StoredRun
 from ocubench.model.segment import Segment, visit_of
-from ocubench.model.subject import LASTING_FACTS, Subject, could_be_one_age, standing_warnings
+from ocubench.model.subject import LASTING_FACTS, Subject, could_be_one_age, standing_warnings, without_retracted
 from ocubench.model.values import Json
 from ocubench.model.visit import IDLE_LIMIT, Visit
 from ocubench.store import subjects
@@ -33,21 +33,25 @@ def move(
 ) -> None:
     """`given` are facts that the operator states with the move."""
     connection, reason, by = amendments.connection, amendments.reason, amendments.by
-    age_years = given.get("age_years", visit.facts.age_years)
+    moved_ids = [run.id for run in moved]
+    staying = [run for run in runs.where(connection, "visit = ?", visit.id) if run.id not in moved_ids]
+    old_segments, emptied = segments.of_visit(connection, visit.id), not staying
+    of_target = visits.where(connection, "person = ? AND simulated = ?", target.key, visit.simulated)
+    joined = [other for other in of_target if other.day == visit.day and visit.includes(other.started_at)]
+    before = _facts_before(old_segments, staying, moved) if staying else {}
     own = _own_facts(connection, visit, source)
+    if staying and (joined or _stated_beside(connection, target, visit)):
+        # Both were there that day, so only what was typed for these very runs is about the right person.
+        own = {name: value for name, value in own.items() if name in before}
     if not same_person:
         require_one_age(target, visit.started_at, (own | given).get("age_years"))
     facts, stated = _facts_for(connection, moved, visit, own, target, given)
     # A simulated run never changes a person's record.
     apart = visit.simulated and subjects.is_person(connection, target)
     news = {} if apart else {name: getattr(facts, name) for name in stated}
-    for other in visits.where(connection, "person = ? AND simulated = ?", target.key, visit.simulated):
-        if news and other.day == visit.day and visit.includes(other.started_at):  # Their own runs of this sitting.
-            amendments.state_and_note(other, news)
+    for other in joined if news else ():
+        amendments.state_and_note(other, news)
     at = max(people.next_time(connection, each.key) for each in (source, target))
-    moved_ids = [run.id for run in moved]
-    staying = [run for run in runs.where(connection, "visit = ?", visit.id) if run.id not in moved_ids]
-    old_segments, emptied = segments.of_visit(connection, visit.id), not staying
     told = [Event(at, name, None, new, reason, by) for name, new in news.items()]
     plans = [each for segment in old_segments for each in segment.events if each.field == event.PLAN and emptied]
     segment = replace(
@@ -61,7 +65,7 @@ def move(
         events=[*told, *plans],
     )
     segments.add(connection, segment)
-    if staying and (before := _facts_before(old_segments, staying, moved)):
+    if before:
         amendments.state_facts(visit, before)
     for run in moved:
         amendments.note(run.id, {"subject": (source.id, target.id), event.MOVED: (None, segment.id)})
@@ -69,23 +73,19 @@ def move(
         events.add(connection, old.id, [Event(at, event.VACATED, None, segment.id)])
     nothing_left = source.run_count == len(moved)
     events.add(connection, target.key, _warnings_that_follow(connection, source, visit, moved, nothing_left))
-    since = max((run.started_at for run in staying), default="")
     # What was told of both that day was each one's own.
-    targets_own = _stated_beside(connection, target, visit, since="")
-    beside = _stated_beside(connection, source, visit, since)
-    following = [
-        each for name, each in beside.items() if name in (*news, "language") and name not in targets_own and not apart
-    ]
+    fields = set() if apart else {*news, "language"} - {x.field for x in _stated_beside(connection, target, visit)}
+    since = max((run.started_at for run in staying), default="")
+    following = [each for each in _stated_beside(connection, source, visit) if each.field in fields and each.at > since]
+    events.add(connection, source.key, _retraction(following, at, reason, by))
+    if language := event.latest(following, "language"):
+        events.add(connection, target.key, [Event(at, "language", target.language, language.new, reason, by)])
     only_this_visit = emptied and len(visits.where(connection, "person = ?", source.key)) == 1
-    one_age = could_be_one_age(target.age_at(visit.started_at), age_years)
+    one_age = could_be_one_age(target.age_at(visit.started_at), given.get("age_years", visit.facts.age_years))
     if only_this_visit and one_age and not apart and subjects.is_blank(connection, source):
         # The ID stood for nobody but this person. Whatever another site still stores under it will follow.
         events.add(connection, source.key, [Event(at, event.MISTYPED, None, target.key)])
         projection.refresh_identities(connection)
-    else:
-        events.add(connection, source.key, [Event(at, x.field, x.new, x.old, reason, by) for x in following])
-    if (language := beside.get("language")) and language in following:
-        events.add(connection, target.key, [Event(at, "language", target.language, language.new, reason, by)])
     projection.refresh_runs(connection, moved_ids)
     projection.refresh_people(connection, [source.key, target.key])
 
@@ -100,28 +100,26 @@ def abandon_visit(connection: Connection, visit_id: str) -> bool:
         return False
     person = people.by_key(connection, found[0].subject)
     visit, at = visit_of(found, person.id), people.next_time(connection, person.key)
-    language = _stated_beside(connection, person, visit, since=visit.started_at).get("language")
-    if not language and visit.facts == found[0].first_facts:
+    languages = [
+        x for x in _stated_beside(connection, person, visit) if x.field == "language" and x.at > visit.started_at
+    ]
+    if not languages and visit.facts == found[0].first_facts:
         return False
     for segment in found:
         events.add(connection, segment.id, [Event(at, event.VACATED, None, None)])
-    restored = [Event(at, "language", language.new, language.old, "nothing was measured")] if language else []
-    subjects.note(connection, person, restored)
+    subjects.note(connection, person, _retraction(languages, at, "nothing was measured", None))
     return True
 
 
-def _stated_beside(connection: Connection, person: Subject, visit: Visit, since: str) -> dict[str, Event]:
-    """The details that were changed in this sitting but are no part of the visit, and have not been stated again.
+def _stated_beside(connection: Connection, person: Subject, visit: Visit) -> list[Event]:
+    """The person's details that were stated during this sitting, but are no part of any visit."""
+    own = without_retracted(people.own_events(connection, person.key))
+    return [each for each in own if each.field in (*LASTING_FACTS, "language") and visit.includes(each.at)]
 
-    Each event leads from the value before the first change to that after the last.
-    """
-    own, said = people.own_events(connection, person.key), projection.statements(connection, person.key)
-    found = {}
-    for name in (*LASTING_FACTS, "language"):
-        changes = event.in_order(x for x in own if x.field == name and x.at > since and visit.includes(x.at))
-        if changes and (last := event.latest(said, name)) and visit.includes(last.at):
-            found[name] = replace(changes[-1], old=changes[0].old)
-    return found
+
+def _retraction(stated: Sequence[Event], at: str, reason: str, by: str | None) -> list[Event]:
+    named = sorted([each.at, each.field] for each in stated)
+    return [Event(at, event.RETRACTED, None, named, reason, by)] if named else []
 
 
 def _facts_before(
@@ -152,7 +150,8 @@ def _facts_for(
     """The visit's facts under the right person, and the names of those that are news about them."""
     facts = dict(own)
     age_years = target.age_at(visit.started_at)
-    if "age_years" not in own or not could_be_one_age(age_years, own["age_years"]):
+    told_that_day = target.age_stated_at and visit.includes(target.age_stated_at)
+    if told_that_day or "age_years" not in own or not could_be_one_age(age_years, own["age_years"]):
         facts["age_years"] = age_years
     said = projection.statements(connection, target.key)
     implanted = {name for run in moved if run.lens == "implant" for name in fields_of("lens", run.header.eye)}

@@ -102,7 +102,9 @@ def note(connection: Connection, person: Subject, stated: list[Event]) -> Subjec
 
 def is_blank(connection: Connection, person: Subject) -> bool:
     """Whether nothing is known of this ID outside its visits, but a language and a no to the epilepsy question."""
-    said = [each for each in people.own_events(connection, person.key) if each.field != "language"]
+    said = [
+        each for each in people.own_events(connection, person.key) if each.field not in ("language", event.RETRACTED)
+    ]
     only_no = all((each.field, each.new) == (event.EPILEPSY, "no") for each in said)
     (keys,) = connection.execute("SELECT count(*) FROM subjects WHERE person = ?", (person.key,)).fetchone()
     return only_no and keys == 1

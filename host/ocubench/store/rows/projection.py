@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from ocubench.model import event
 from ocubench.model.event import Event
 from ocubench.model.segment import Segment, sittings, visit_of, with_lasting_implants
-from ocubench.model.subject import Identities, state_of
+from ocubench.model.subject import Identities, state_of, without_retracted
 from ocubench.model.values import to_json
 from ocubench.store.rows import events, people, segments
 from ocubench.store.rows.events import AMONG
@@ -65,7 +65,7 @@ def refresh_all(connection: Connection) -> None:
 def statements(connection: Connection, person: str) -> list[Event]:
     """All that was stated of a person, in a visit or outside one. Oldest first."""
     in_visits = [x for each in live_segments(connection, person) for x in each.statements()]
-    return event.in_order([*people.own_events(connection, person), *in_visits])
+    return event.in_order([*without_retracted(people.own_events(connection, person)), *in_visits])
 
 
 def live_segments(connection: Connection, person: str) -> list[Segment]:
@@ -98,7 +98,10 @@ def _refresh_person(connection: Connection, person: str, revision: int) -> None:
         f" WHERE segments.id {AMONG}",
         [to_json([segment.id for segment in theirs])],
     ).fetchone()
-    stated = [*people.own_events(connection, person), *(x for segment in theirs for x in segment.statements())]
+    stated = [
+        *without_retracted(people.own_events(connection, person)),
+        *(x for segment in theirs for x in segment.statements()),
+    ]
     state = state_of(stated) | {
         "former_ids": sorted({former for _, former, listed, _ in ids if listed} - {label}),
         "run_count": run_count,
