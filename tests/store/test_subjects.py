@@ -98,3 +98,13 @@ def test_a_terminal_is_told_first_that_a_join_is_final(cli, store, monkeypatch):
     assert ("cannot be undone" in asked[0], store.subject("a").id) == (True, "a")
     cli("join", "a", "--into", "b", "--reason", "one person", "--yes")
     assert (len(asked), store.subject("a").id) == (1, "b")
+
+
+@pytest.mark.parametrize("ids", [("K1", "J1"), ("J1", "K1")])
+def test_an_implant_under_one_id_holds_for_the_others_later_visits(store, clock, ids):
+    for day, subject, lens in ((0, "J1", "cataract"), (100, "K1", "implant"), (200, "J1", None)):
+        clock(timedelta(days=day))
+        store.set_subject(subject, lens_left=lens)
+        record(store, subject)
+    store.join_subjects(*ids, "one person")
+    assert [run.lens for run in store.runs()] == ["cataract", "implant", "implant"]

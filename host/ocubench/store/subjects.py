@@ -70,7 +70,10 @@ def join(
     _require_joinable(connection, gone, kept)
     if not same_person:
         require_one_age(kept, values.timestamp(), gone.age_years)
-    _unite_sittings(Amendments(connection, reason, by), gone, kept)
+    amendments = Amendments(connection, reason, by)
+    _unite_sittings(amendments, gone, kept)
+    for one, other in ((gone, kept), (kept, gone)):
+        _carry_implants(amendments, one, other)
     at = max(people.next_time(connection, each.key) for each in (gone, kept))
     events.add(connection, gone.key, [Event(at, event.JOINED, None, kept.key, reason, by)])
     projection.refresh_identities(connection)
@@ -136,6 +139,20 @@ def _unite_sittings(amendments: Amendments, gone: Subject, kept: Subject) -> Non
             amendments.state_and_note(
                 visit, {name: new for name, new in facts.items() if getattr(visit.facts, name) != new}
             )
+
+
+def _carry_implants(amendments: Amendments, one: Subject, other: Subject) -> None:
+    """An implant that is known under one ID holds for the other's later visits, which only copied the old lens."""
+    said = projection.statements(amendments.connection, one.key)
+    for name in ("lens_left", "lens_right"):
+        if getattr(one, name) != "implant":
+            continue
+        since = min(each.at for each in said if (each.field, each.new) == (name, "implant"))
+        for visit in visits.where(
+            amendments.connection, "person = ? AND started_at > ? AND day NOT NULL", other.key, since
+        ):
+            if getattr(visit.facts, name) != "implant" and not visit.includes(since):
+                amendments.state_and_note(visit, {name: "implant"})
 
 
 def _require_joinable(connection: Connection, gone: Subject, kept: Subject) -> None:
