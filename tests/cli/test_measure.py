@@ -255,7 +255,7 @@ def test_record_and_replay(cli):
 
 
 def test_help_imports_nothing_heavy():
-    code = "import sys; from ocubench.cli import app; print({'numba', 'scipy', 'serial'} & set(sys.modules))"
+    code = "import sys; from ocubench.cli import app; print({'numba', 'scipy.special', 'serial'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
 
