@@ -6,6 +6,7 @@ from sqlite3 import Connection
 from ocubench.errors import OcubenchError
 from ocubench.model import event, values
 from ocubench.model.facts import FACTS
+from ocubench.model.run import SOURCE_ROW
 from ocubench.model.values import to_json
 from ocubench.store import subjects
 from ocubench.store.database import Database
@@ -51,6 +52,12 @@ def purge(database: Database, connection: Connection) -> None:
     for run_id, _ in found:
         database.remove_plot(run_id)
     connection.execute("INSERT OR IGNORE INTO erased SELECT value FROM json_each(?)", [keys])
+    logged = connection.execute(
+        f"SELECT json_extract(settings, '$.{SOURCE_ROW}') AS source_row, label FROM runs JOIN segments"
+        f" ON segment = segments.id JOIN subjects ON subject = key WHERE source_row NOT NULL AND key {AMONG}",
+        [keys],
+    ).fetchall()
+    connection.executemany("INSERT OR IGNORE INTO erased VALUES (?)", [(mark_in_log(*row),) for row in logged])
     # Another store may hold a moved run under its first subject, who is not erased.
     connection.execute(f"INSERT OR IGNORE INTO erased {moved}", [run_ids])
     connection.execute(f"DELETE FROM runs WHERE id {AMONG}", [run_ids])
@@ -62,6 +69,11 @@ def purge(database: Database, connection: Connection) -> None:
     projection.refresh_people(connection, {key for _, key in found})
     _forget_ids(database, connection, {label for _, label in gone if not people.key_of(connection, label)})
     _mark_traces(connection)
+
+
+def mark_in_log(source_row: str, subject: str) -> str:
+    """Stands among the erased IDs for this ID in any file of that name, however its rows are changed."""
+    return values.derived_id("p", source_row.partition("-")[0], subject)
 
 
 def _forget_vacated(connection: Connection, keys: str) -> None:

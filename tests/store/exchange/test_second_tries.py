@@ -178,6 +178,28 @@ def test_ids_that_have_lost_their_zeros_are_asked_about(cli, prefix):
     assert held(cli, "subject", "log_s") == [(f"{prefix}001", 1.2), (f"{prefix}001", 1.3)]
 
 
+def test_a_log_may_be_sorted_anew_and_a_row_that_has_left_it_is_named(cli):
+    others = [f"P1,OD,202{year}-01-01,1.0" for year in range(6)]
+    take(cli, LOG, *others, "P2,OD,2021-11-05,1.1", "P4,OD,2021-11-06,1.3")
+    Path("log.csv").write_text("\n".join([LOG, "P3,OD,2021-11-05,1.1", "P4,OD,2021-11-16,1.4", *others]))
+    said = cli("import", "log.csv", "--instrument", "C-Quant").stdout
+    assert held(cli, "subject", "log_s")[6:] == [("P3", 1.1), ("P4", 1.3), ("P4", 1.4)]
+    assert "No longer in this log" in said and "'P4' (right eye, 2021-11-06" in said
+
+
+def test_an_erased_subject_stays_out_of_their_log_however_it_is_changed(cli):
+    take(cli, LOG, "001,OD,2021-03-04,1.2", "002,OD,2021-03-04,1.4")
+    cli("erase", "002", "--yes")
+    take(cli, f"{LOG},condition", "001,OD,2021-03-04,1.2,", "002,OD,2021-03-05,1.4,healthy")
+    assert held(cli, "subject") == [("001",)]
+
+
+def test_a_conflict_names_the_figure_and_the_line(cli):
+    take(cli, f"{LOG},esd", "P1,OD,2021-03-04,1.2,0.04")
+    refusal = take(cli, f"{LOG},esd", "P1,OD,2021-03-04,1.2,0.05", status=1)
+    assert "is 0.04 in the store and 0.05 in the file (line 2)" in refusal
+
+
 def test_one_equal_figure_in_another_file_is_kept_and_named(cli):
     take(cli, LOG, "P1,OD,,1.2", "P2,OD,,1.3")
     Path("later.csv").write_text(f"{LOG}\nP1,OD,2026-01-01,1.2\nP3,OD,2026-01-01,1.4\n")

@@ -64,7 +64,7 @@ def moment_of(run: StoredRun) -> datetime | None:
 
 def differs(name: str, ours: Json, theirs: Json) -> str:
     if isinstance(ours, dict | list) or isinstance(theirs, dict | list):
-        return f"its {name} differ"
+        return f"the store and the file differ in its {name}"
     return f"{name} is {ours!r} in the store and {theirs!r} in the file"
 
 
@@ -106,7 +106,8 @@ def _in_result(ours: StoredRun, theirs: StoredRun) -> str | None:
     if one_has_more and figures_agree(ours, theirs):
         return None
     their_fields = theirs.result.as_dict()
-    for name, value in ours.result.as_dict().items():
+    # A single figure says more than the interval that follows from it.
+    for name, value in sorted(ours.result.as_dict().items(), key=lambda each: isinstance(each[1], list | dict)):
         if name in their_fields and not agree(value, their_fields[name]):
             return differs(name, value, their_fields[name])
     return None

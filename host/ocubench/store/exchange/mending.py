@@ -20,7 +20,7 @@ from ocubench.store.rows.events import AMONG
 from ocubench.store.rows.projection import RUN_LABELS
 from ocubench.tables.layout import some_of
 
-_SHARE_OF_A_VERSION = 0.75  # A printout of the baseline and the latest visit has two thirds.
+_SHARE_OF_A_VERSION = 0.75  # A printout of the baseline and the latest visit has half of the one before.
 _SETTINGS = ("apparatus", "task", "luminance_cd_m2", "glare_lux", "unit_id", "correction")
 
 
@@ -28,7 +28,7 @@ _SETTINGS = ("apparatus", "task", "luminance_cd_m2", "glare_lux", "unit_id", "co
 class _Reading:
     run: StoredRun
     origin: Provenance
-    row: str | None  # As its source row, but the same in every version of the log that is being imported.
+    in_log: bool  # Whether it is from some version of the log that is being imported.
     has_arrived: bool
     read_at: str  # When it was last preferred to another reading, if ever.
 
@@ -39,6 +39,12 @@ class _Reading:
     @property
     def labels(self) -> tuple[str, str, str | None]:
         return self.run.header.subject, self.run.header.eye, self.run.header.condition
+
+    def clues(self) -> list[object]:
+        """Another reading of the same measurement has one of these too."""
+        source_row = self.origin.source_row
+        in_any_version = (source_row.partition(":")[2], moment_of(self.run)) if source_row and self.in_log else ()
+        return [each for each in (source_row, *in_any_version, self.origin.person) if each]
 
     def rank(self) -> tuple[bool, bool, int, bool, str]:
         """The fuller reading is the higher. It is the same in every store, so the order of merges does not matter."""
@@ -71,33 +77,30 @@ def drop_twins(
 def _readings(
     connection: sqlite3.Connection, arrived: Collection[str], in_file: Collection[str], read_now: Collection[str]
 ) -> list[_Reading]:
-    """The imported runs that share a person or a source row with one on the other side."""
+    """The imported runs that share a person, a source row or a log with one on the other side."""
     imported = {run_id: origin for run_id, origin in provenances(connection).items() if origin.imported}
-    versions = _versions(imported, in_file) if read_now else set()
-    rows = {
-        run_id: origin.source_row.removeprefix(_file(origin)) if _file(origin) in versions else origin.source_row
-        for run_id, origin in imported.items()
-        if origin.source_row
-    }
+    versions = _versions(imported, in_file, read_now)
     sides = [[each for each in imported if each in arrived], [each for each in imported if each not in in_file]]
-    persons = set.intersection(*({imported[each].person for each in side} for side in sides))
-    shared_rows = set.intersection(*({rows[each] for each in side if each in rows} for side in sides))
-    chosen = [each for each in chain(*sides) if imported[each].person in persons or rows.get(each) in shared_rows]
+    clues = {each: {x.person, x.source_row or each, *["log"] * (_file(x) in versions)} for each, x in imported.items()}
+    shared = set.intersection(*({clue for each in side for clue in clues[each]} for side in sides))
+    chosen = [each for each in chain(*sides) if clues[each] & shared]
     now, found = values.timestamp(), []
     for run in runs.where(connection, f"id {AMONG}", to_json(chosen)):
         last = latest(run.amendments, READING)
         read_at = now if run.id in read_now else last.at if last else ""
-        found.append(_Reading(run, imported[run.id], rows.get(run.id), run.id in arrived, read_at))
+        origin = imported[run.id]
+        found.append(_Reading(run, origin, _file(origin) in versions, run.id in arrived, read_at))
     return found
 
 
-def _versions(imported: dict[str, Provenance], in_file: Collection[str]) -> set[str]:
+def _versions(imported: dict[str, Provenance], in_file: Collection[str], read_now: Collection[str]) -> set[str]:
     """The files that are versions of the one being imported: it shares a run or a name, and has most of their runs."""
     names = {run_id: _file(origin).partition("-")[0] for run_id, origin in imported.items() if origin.source_row}
     shared = {name for run_id, name in names.items() if run_id in in_file}
     related = [run_id for run_id, name in names.items() if name in shared]
-    has_most = sum(run_id in in_file for run_id in related) > _SHARE_OF_A_VERSION * len(related)
-    return {_file(imported[run_id]) for run_id in related} if has_most else set()
+    kept = [run_id in in_file for run_id in related if run_id not in read_now]
+    is_version = read_now and kept and sum(kept) >= _SHARE_OF_A_VERSION * len(kept)
+    return {_file(imported[run_id]) for run_id in related} if is_version else set()
 
 
 def _file(origin: Provenance) -> str:
@@ -109,15 +112,14 @@ def _rivals(readings: list[_Reading]) -> dict[_Reading, list[_Reading]]:
     readings = sorted(readings, key=_Reading.rank, reverse=True)
     groups: dict[tuple[object, ...], list[_Reading]] = defaultdict(list)
 
-    def group(reading: _Reading, clue: str, has_arrived: bool) -> list[_Reading]:
+    def group(reading: _Reading, clue: object, has_arrived: bool) -> list[_Reading]:
         return groups[clue, has_arrived, reading.run.header.test, reading.run.header.simulated]
 
-    clues = {each: [*filter(None, (each.row, each.origin.person))] for each in readings}
     for each in readings:
-        for clue in clues[each]:
+        for clue in each.clues():
             group(each, clue, each.has_arrived).append(each)
     return {
-        each: list(dict.fromkeys(chain(*(group(each, clue, not each.has_arrived) for clue in clues[each]))))
+        each: list(dict.fromkeys(chain(*(group(each, clue, not each.has_arrived) for clue in each.clues()))))
         for each in readings
     }
 
@@ -163,9 +165,11 @@ def _clash(one: object, other: object) -> bool:
 
 def _same_row(one: _Reading, other: _Reading) -> bool:
     """Of one file; or of two versions of a log, between which one of the row's labels was put right."""
-    if one.row is None or one.row != other.row:
-        return False
-    return one.origin.source_row == other.origin.source_row or len(_contradictions(one, other)) <= 1
+    if one.origin.source_row and one.origin.source_row == other.origin.source_row:
+        return True
+    # A log may have been sorted anew, so its line or its date will do.
+    is_near = set(one.clues()).intersection(other.clues()) - {one.origin.person}
+    return bool(is_near) and _file(one.origin) != _file(other.origin) and len(_contradictions(one, other)) <= 1
 
 
 def _may_replace(new: _Reading, old: _Reading) -> bool:
@@ -252,11 +256,13 @@ def _notes(
         return f"{reading.run.header.subject!r} ({_described(reading.run)})"
 
     changed = [f"{named(old)} is now {named(new)}" for old, (new, *_) in twins.items() if _contradictions(new, old)]
-    taken, alike = set(chain(twins, *twins.values())), []
+    taken, alike, gone = set(chain(twins, *twins.values())), [], []
     for old in (each for each in rivals if not (each in taken or each.has_arrived or each.run.excluded)):
         near = [each for each in rivals[old] if each not in taken and len(_contradictions(each, old)) <= 1]
         if _with_same_data(connection, old, near):
             alike.append(f"run {old.run.id} of {named(old)}")
+        elif old.in_log:
+            gone.append(f"run {old.run.id} of {named(old)}")
     notes = [f"The same rows were imported before, and this reading replaces that: {some_of(changed, 3)}."] * bool(
         changed
     )
@@ -265,4 +271,6 @@ def _notes(
             f"The file repeats the figures of {counted(len(alike), 'stored run')}: {some_of(alike, 3)}. "
             "If it is the same measurement, leave one out with `ocubench exclude`."
         )
+    if gone:
+        notes.append(f"No longer in this log, but kept: {some_of(gone, 3)}. Use `ocubench exclude` for a wrong one.")
     return notes

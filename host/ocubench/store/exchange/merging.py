@@ -7,16 +7,16 @@ from dataclasses import dataclass, field, replace
 from ocubench.errors import OcubenchError
 from ocubench.model import event, values
 from ocubench.model.event import Event
-from ocubench.model.run import IMPORTED, StoredRun
+from ocubench.model.run import IMPORTED, SOURCE_ROW, StoredRun
 from ocubench.model.segment import Segment
 from ocubench.model.subject import Identities
 from ocubench.model.values import Json, to_json
 from ocubench.store import Store
-from ocubench.store.erasing import erased_ids, purge, scrub
+from ocubench.store.erasing import erased_ids, mark_in_log, purge, scrub
 from ocubench.store.exchange import comparing
 from ocubench.store.exchange.matching import Matching
 from ocubench.store.exchange.mending import drop_twins
-from ocubench.store.exchange.renaming import aligned
+from ocubench.store.exchange.renaming import aligned, provenances
 from ocubench.store.exchange.staging import StagedFile
 from ocubench.store.rows import events, people, projection, runs, segments
 from ocubench.store.rows.events import AMONG
@@ -190,7 +190,8 @@ class _Merge:
             self.matching.strangers.add(there.key)
         about = f"run {run_id} of subject {ours.header.subject!r}"
         if found:
-            self.report.conflicts.append(f"{about}: {found}")
+            line = theirs.header.settings[SOURCE_ROW].split(":")[1] if self.matching.typed_ids else None
+            self.report.conflicts.append(f"{about}: {found}" + (f" (line {line})" if line else ""))
         elif twice := comparing.corrected_twice(ours, theirs, self.matching.prefixed(theirs.header.subject)):
             self.report.corrected_twice.append(f"{about}: {', '.join(twice)}")
         return not found
@@ -203,6 +204,11 @@ class _Merge:
     def _erased_by_their_runs(self) -> set[str]:
         """An older export or another table may hold an erased subject under another key. Their runs give them away."""
         keys = {place.key for run_id, place in self.their_runs.items() if run_id in self.erased and not place.moved}
+        labels = self.matching.labels
+        for run in provenances(self.theirs).values() if self.matching.typed_ids and self.erased else ():
+            is_marked = mark_in_log(run.source_row or "", labels[run.key]) in self.erased
+            if is_marked and not people.key_of(self.ours, labels[run.key]):
+                keys.add(run.key)
         known = self._whole_people(self.matching.labels.keys() - self.matching.new_keys | self.erased) if keys else ()
         return self._whole_people(keys.difference(known))
 
