@@ -23,6 +23,7 @@ FLAGS = {
     **dict.fromkeys(("false", "no", "0", "f", "n", "falsch", "faux", "onwaar", "falso"), False),
 }
 Value = TypeVar("Value")
+_PERCENT = re.compile(r"(?<!\d)(?<!\d )%")
 # Most numbers in a large file are like this, and have one reading. Three decimals could be grouped thousands.
 _is_plain_decimal = re.compile(r"-?[0-9]{1,9}\.(?:[0-9]{1,2}|[0-9]{4,})").fullmatch
 
@@ -94,6 +95,11 @@ class Row:
             return float(cell)
         number = self._value(NUMBER, column)
         return None if number is None else float(number)
+
+    def fraction(self, column: str) -> float:
+        """Under a heading such as `Contrast (%)`, 2 is 0.02. In `75% threshold` the sign is no unit."""
+        in_percent = _PERCENT.search(self.heading(column))
+        return self.number(column) / 100 if in_percent else self.number(column)
 
     def integer(self, column: str) -> int:
         return self._missing(column) if (value := self.optional_integer(column)) is None else value

@@ -98,11 +98,12 @@ def test_a_logs_sensitivities_and_acuity_are_kept_exported_and_analysed(cli):
         ("Sensitivity", lambda x: 10**x),
         ("CS", lambda x: x),
         ("threshold", lambda x: min(10**-x, 1)),
+        ("threshold (%)", lambda x: 100 * min(10**-x, 1)),
     ],
 )
 @pytest.mark.parametrize("wide", [False, True])
 def test_a_table_by_frequency_is_a_curve(cli, heading, value, wide):
-    curve = CURVE | {18: 0.0} if heading == "threshold" else CURVE
+    curve = CURVE | {18: 0.0} if "threshold" in heading else CURVE
     points = [(f"{frequency:g}", f"{value(log_s):.9f}") for frequency, log_s in curve.items()]
     long = [("subject", "SpatialFreq", heading), *((who, *point) for point in points for who in "AB")]
     across = [
@@ -115,7 +116,7 @@ def test_a_table_by_frequency_is_a_curve(cli, heading, value, wide):
         ]
         == 2
     )
-    area = AREA + (heading == "threshold") * 0.7 * math.log10(3) * 0.2 / 1.6
+    area = AREA + ("threshold" in heading) * 0.7 * math.log10(3) * 0.2 / 1.6
     for run in cli("runs", "--json").json:
         assert (run["reliable"], run["aulcsf"]) == (True, pytest.approx(area, abs=1e-4))
         assert run["log_sensitivity"] == pytest.approx({"1": 2.0, "1.5": 2.0, "6": 1.4, "18": 0.0})
@@ -174,6 +175,14 @@ def test_several_files_are_imported_together_or_not_at_all(cli):
     found = cli("import", *options, "--set", "condition={file}", "--json").json
     assert (found["added"], [each["added"] for each in found["files"]]) == (2, [1, 1])
     assert sorted(run["condition"] for run in cli("runs", "--json").json) == ["day1", "day2"]
+
+
+@pytest.mark.parametrize(("heading", "contrast"), [("Contrast (%)", 0.008), ("Contrast at 75%", 0.8)])
+def test_a_contrast_under_a_heading_in_percent_is_one(heading, contrast, tmp_path):
+    rows = [("subject", "eye", "sf", heading, "correct"), ("A", "OD", 3, 0.8, 1), ("A", "OD", 6, 0.5, 0)]
+    hints = Hints(alternatives=2, headings={heading: "contrast"})
+    with open_data(write(tmp_path / "trials.csv", rows), hints=hints) as staged:
+        assert staged.runs()[0].trials[0].stimulus["contrast"] == pytest.approx(contrast)
 
 
 def test_an_unanswered_trial_is_left_out_and_counted(cli):

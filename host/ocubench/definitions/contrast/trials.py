@@ -55,7 +55,7 @@ class ContrastTrials(TrialFormat):
                 f"{row.cell('letters')[:40]!r} does not suit the {header.task} task. Give one letter, or a row of 3."
             )
         letters = [
-            {"name": name, "frequency": row.optional_number(frequency) or first, "contrast": row.number(contrast)}
+            {"name": name, "frequency": row.optional_number(frequency) or first, "contrast": row.fraction(contrast)}
             for name, frequency, contrast in zip(names, _FREQUENCIES, _CONTRASTS, strict=False)
         ]
         if task.stimuli_per_trial == 1:
@@ -101,7 +101,7 @@ def _implied_task(row: Row, alternatives: int | None) -> str | None:
 def _parse_direction(row: Row, task: DirectionTask) -> tuple[dict[str, Json], str]:
     spellings = {answer.lower(): answer for answer in task.answers}
     spellings |= {short: answer for short, answer in _INITIALS.items() if answer in task.answers}
-    shown = {"frequency": row.number("frequency_cpd_1"), "contrast": row.number("contrast_1")}
+    shown = {"frequency": row.number("frequency_cpd_1"), "contrast": row.fraction("contrast_1")}
     direction = {"alternatives": len(task.answers), "direction": row.choice("direction", spellings)}
     return shown | direction, row.choice("response", spellings)
 
@@ -109,7 +109,7 @@ def _parse_direction(row: Row, task: DirectionTask) -> tuple[dict[str, Json], st
 def _parse_choice(row: Row, header: RunHeader) -> tuple[dict[str, Json], bool]:
     if (alternatives := header.settings.get("alternatives")) is None:
         raise UsageError("trials that are only right or wrong need their chance level. Add --alternatives N.")
-    shown = {"frequency": row.number("frequency_cpd_1"), "contrast": row.number("contrast_1")}
+    shown = {"frequency": row.number("frequency_cpd_1"), "contrast": row.fraction("contrast_1")}
     return {**shown, "alternatives": alternatives}, row.choice("correct", FLAGS | _MARKS)
 
 

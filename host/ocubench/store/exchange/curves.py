@@ -93,6 +93,7 @@ def _points(row: Row, columns: Sequence[str]) -> list[_Point]:
                 "Write a contrast from 0 to 1, such as 0.02 for 2%."
             )
         if (value := row.optional_number(column)) is not None:
+            value = row.fraction(column) if column.startswith("threshold") else value
             wide = _COLUMN.search(column)
             frequency = float(wide[2].replace("_", ".")) if wide else row.number(FREQUENCY)
             points.append(_Point(row, column, wide[1] if wide else column, frequency, value))
