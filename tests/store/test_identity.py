@@ -120,6 +120,27 @@ def test_a_run_that_leaves_somebody_elses_visit_takes_the_details_of_the_one_it_
     assert [store.subject(each).age_years for each in ("B1", "B2")] == [70, other_age]
 
 
+@pytest.mark.parametrize("first_lens", ["natural", None])
+def test_a_move_that_is_taken_back_leaves_both_as_they_were(store, clock, first_lens):
+    for minutes, subject, age, lens in ((0, "P007", 50, first_lens), (20, "P008", 78, "cataract")):
+        clock(timedelta(minutes=minutes))
+        store.plan_visit(subject, False, {"condition": subject})
+        store.set_subject(subject, age_years=age, lens_left=lens, diagnosis_left=subject, correcting=True)
+        clock(timedelta(minutes=minutes + 1))
+        run_id = record(store, subject)
+
+    def state():
+        people = map(store.subject, ("P007", "P008"))
+        return [(x.age_years, x.lens_left, [(v.facts, v.plan) for v in store.visits(x.id)]) for x in people]
+
+    before = state()
+    clock(timedelta(minutes=30))
+    store.correct_run(run_id, "slip", subject="P007", same_person=True)
+    clock(timedelta(minutes=31))
+    store.correct_run(run_id, "slip", subject="P008")
+    assert state() == before
+
+
 def test_a_visit_that_took_over_a_mistyped_age_is_named(cli, store, clock):
     store.set_subject("007", age_years=17)
     first = record(store)

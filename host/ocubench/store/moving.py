@@ -6,6 +6,7 @@ wrong person's record stays behind, and the right person's record takes its plac
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
 from sqlite3 import Connection
 
 from ocubench.model import event, values
@@ -20,6 +21,8 @@ from ocubench.store import subjects
 from ocubench.store.amendments import FROM_DETAILS, Amendments
 from ocubench.store.questions import LensInDoubt, require_one_age
 from ocubench.store.rows import events, people, projection, runs, segments, visits
+
+_ONE_CORRECTION = timedelta(seconds=2)  # The events that one correction writes lie this close together.
 
 
 def move(
@@ -38,11 +41,15 @@ def move(
     old_segments, emptied = segments.of_visit(connection, visit.id), not staying
     of_target = visits.where(connection, "person = ? AND simulated = ?", target.key, visit.simulated)
     joined = [other for other in of_target if other.day == visit.day and visit.includes(other.started_at)]
-    before = _facts_before(old_segments, staying, moved) if staying else {}
+    vacated = old_segments if emptied else _segments_of_only(connection, moved_ids)
+    kept = [each for each in old_segments if each not in vacated]
+    before = _facts_before(kept, staying, moved) if staying else {}
+    earlier = _facts_left_with(connection, target, visit)
     own = _own_facts(connection, visit, source)
-    if staying and (joined or _stated_beside(connection, target, visit)):
+    if staying and (joined or earlier or _stated_beside(connection, target, visit)):
         # Both were there that day, so only what was typed for these very runs is about the right person.
         own = {name: value for name, value in own.items() if name in before}
+    own = earlier | own
     if not same_person:
         require_one_age(target, visit.started_at, (own | given).get("age_years"))
     facts, stated = _facts_for(connection, moved, visit, own, target, given)
@@ -53,7 +60,7 @@ def move(
         amendments.state_and_note(other, news)
     at = max(people.next_time(connection, each.key) for each in (source, target))
     told = [Event(at, name, None, new, reason, by) for name, new in news.items()]
-    plans = [each for segment in old_segments for each in segment.events if each.field == event.PLAN and emptied]
+    plans = [each for segment in vacated for each in segment.events if each.field == event.PLAN]
     segment = replace(
         next(each for each in old_segments if each.id == visit.id),
         id=values.new_id("v"),
@@ -65,11 +72,11 @@ def move(
         events=[*told, *plans],
     )
     segments.add(connection, segment)
-    if before:
-        amendments.state_facts(visit, before)
+    if restored := _facts_brought_along(kept, moved) | before:
+        amendments.state_facts(visit, restored)
     for run in moved:
         amendments.note(run.id, {"subject": (source.id, target.id), event.MOVED: (None, segment.id)})
-    for old in old_segments if emptied else ():
+    for old in vacated:
         events.add(connection, old.id, [Event(at, event.VACATED, None, segment.id)])
     nothing_left = source.run_count == len(moved)
     events.add(connection, target.key, _warnings_that_follow(connection, source, visit, moved, nothing_left))
@@ -131,6 +138,37 @@ def _facts_before(
     since = [x for x in event.in_order(x for each in found for x in each.events) if x.field in FACTS and x.at > last_at]
     settled = {each.field for each in since if each.reason != FROM_DETAILS or each.at > first_at}
     return {each.field: each.old for each in reversed(since) if each.field not in settled}
+
+
+def _facts_brought_along(found: Sequence[Segment], moved: Sequence[StoredRun]) -> dict[str, Json]:
+    """What an earlier move of these runs into the visit replaced, where nothing has been stated since."""
+    arrivals = [each for run in moved for each in run.amendments if each.field == "subject"]
+    last = {x.field: x for x in event.in_order(x for each in found for x in each.events) if x.field in FACTS}
+    return {
+        name: each.old
+        for name, each in last.items()
+        if any(each.reason == x.reason and abs(values.elapsed(x.at, each.at)) < _ONE_CORRECTION for x in arrivals)
+    }
+
+
+def _facts_left_with(connection: Connection, target: Subject, visit: Visit) -> dict[str, Json]:
+    """The facts that runs of this sitting had before they were moved away from the target. They return with them."""
+    theirs = "subject IN (SELECT key FROM subjects WHERE person = ?) AND visit IS NULL AND simulated = ?"
+    left = [
+        (vacated.at, segment.facts.known())
+        for segment in segments.where(connection, theirs, target.key, visit.simulated)
+        if visit.includes(segment.started_at)
+        and (vacated := event.latest(segment.events, event.VACATED))
+        and vacated.new
+    ]
+    return max(left, key=lambda each: each[0])[1] if left else {}
+
+
+def _segments_of_only(connection: Connection, run_ids: list[str]) -> list[Segment]:
+    """Those that hold some of these runs, and no other."""
+    with_runs = "SELECT segment FROM runs WHERE id IN (SELECT value FROM json_each(?1))"
+    with_others = "SELECT 1 FROM runs WHERE segment = segments.id AND runs.id NOT IN (SELECT value FROM json_each(?1))"
+    return segments.where(connection, f"id IN ({with_runs}) AND NOT EXISTS ({with_others})", values.to_json(run_ids))
 
 
 def _own_facts(connection: Connection, visit: Visit, source: Subject) -> dict[str, Json]:
