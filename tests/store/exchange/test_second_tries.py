@@ -200,6 +200,30 @@ def test_a_conflict_names_the_figure_and_the_line(cli):
     assert "is 0.04 in the store and 0.05 in the file (line 2)" in refusal
 
 
+def test_a_log_that_has_grown_gets_the_prefix_that_was_forgotten(cli):
+    rows = [f"P{n},OD,2021-03-04,1.{n}" for n in range(5)]
+    take(cli, LOG, *rows[:4])
+    assert take(cli, LOG, *rows, options=("--subject-prefix", "B-")) == (1, 4, 0)
+    assert held(cli, "subject") == [(f"B-P{n}",) for n in range(5)]
+
+
+def test_what_may_be_a_slip_but_cannot_be_settled_is_named(cli):
+    def said(lines, *options, status=0):
+        Path("in.csv").write_text("\n".join(lines))
+        done = cli("import", "in.csv", "--instrument", "X", *options, status=status)
+        return done.stdout + done.stderr
+
+    def trials(subject):
+        return "subject,eye,sf,contrast,correct", *(f"{subject},OD,{2 + n},0.0{n + 1},{n % 2}" for n in range(8))
+
+    said(trials("a"), "--alternatives", 2)
+    assert "repeats the figures" in said(trials("b"), "--alternatives", 2)
+    assert "alternatives is 2 in the store and 4" in said(trials("b"), "--alternatives", 4, status=1)
+    rows = "subject,eye,date,A,B", "P1,OD,01/02/2021,1.2,1.9", "P2,OD,01/02/2021,1.3,1.8"
+    said(rows, "--column", "B=log_s", "--dates", "mdy")
+    assert "Another column of these lines" in said(rows, "--column", "A=log_s", "--dates", "dmy")
+
+
 def test_one_equal_figure_in_another_file_is_kept_and_named(cli):
     take(cli, LOG, "P1,OD,,1.2", "P2,OD,,1.3")
     Path("later.csv").write_text(f"{LOG}\nP1,OD,2026-01-01,1.2\nP3,OD,2026-01-01,1.4\n")

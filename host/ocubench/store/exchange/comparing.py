@@ -78,6 +78,8 @@ def _in_header(ours: StoredRun, theirs: StoredRun) -> str | None:
         other = getattr(theirs.header, name)
         if name == "settings":  # Another version of a file has the same runs.
             value, other = value | {SOURCE_ROW: None}, other | {SOURCE_ROW: None}
+            name = next((key for key in value | other if not agree(value.get(key), other.get(key))), SOURCE_ROW)
+            value, other = value.get(name), other.get(name)
         free = name in ("subject", *RUN_LABELS) or (name == "procedure_version" and _scored_on_import(ours))
         free |= name == "glare_lux" and None in (value, other)  # Exports of format 1 lack it.
         if not (free or agree(value, other) or str(value) == other):

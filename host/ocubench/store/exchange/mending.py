@@ -21,6 +21,7 @@ from ocubench.store.rows.projection import RUN_LABELS
 from ocubench.tables.layout import some_of
 
 _SHARE_OF_A_VERSION = 0.75  # A printout of the baseline and the latest visit has half of the one before.
+_FEWEST_ALIKE = 4  # Fewer figures may agree by chance.
 _SETTINGS = ("apparatus", "task", "luminance_cd_m2", "glare_lux", "unit_id", "correction")
 
 
@@ -40,11 +41,9 @@ class _Reading:
     def labels(self) -> tuple[str, str, str | None]:
         return self.run.header.subject, self.run.header.eye, self.run.header.condition
 
-    def clues(self) -> list[object]:
-        """Another reading of the same measurement has one of these too."""
-        source_row = self.origin.source_row
-        in_any_version = (source_row.partition(":")[2], moment_of(self.run)) if source_row and self.in_log else ()
-        return [each for each in (source_row, *in_any_version, self.origin.person) if each]
+    def places_in_log(self) -> set[object]:
+        """A log may have been sorted anew, so a row is known by its date as well as by its line."""
+        return {each for each in (self.origin.cell, moment_of(self.run)) if each and self.in_log}
 
     def rank(self) -> tuple[bool, bool, int, bool, str]:
         """The fuller reading is the higher. It is the same in every store, so the order of merges does not matter."""
@@ -77,11 +76,11 @@ def drop_twins(
 def _readings(
     connection: sqlite3.Connection, arrived: Collection[str], in_file: Collection[str], read_now: Collection[str]
 ) -> list[_Reading]:
-    """The imported runs that share a person, a source row or a log with one on the other side."""
+    """The imported runs that share a clue or a log with one on the other side."""
     imported = {run_id: origin for run_id, origin in provenances(connection).items() if origin.imported}
     versions = _versions(imported, in_file, read_now)
     sides = [[each for each in imported if each in arrived], [each for each in imported if each not in in_file]]
-    clues = {each: {x.person, x.source_row or each, *["log"] * (_file(x) in versions)} for each, x in imported.items()}
+    clues = {each: x.clues() | ({"log"} if x.file in versions else set()) for each, x in imported.items()}
     shared = set.intersection(*({clue for each in side for clue in clues[each]} for side in sides))
     chosen = [each for each in chain(*sides) if clues[each] & shared]
     now, found = values.timestamp(), []
@@ -89,22 +88,28 @@ def _readings(
         last = latest(run.amendments, READING)
         read_at = now if run.id in read_now else last.at if last else ""
         origin = imported[run.id]
-        found.append(_Reading(run, origin, _file(origin) in versions, run.id in arrived, read_at))
+        found.append(_Reading(run, origin, origin.file in versions, run.id in arrived, read_at))
     return found
 
 
 def _versions(imported: dict[str, Provenance], in_file: Collection[str], read_now: Collection[str]) -> set[str]:
-    """The files that are versions of the one being imported: it shares a run or a name, and has most of their runs."""
-    names = {run_id: _file(origin).partition("-")[0] for run_id, origin in imported.items() if origin.source_row}
-    shared = {name for run_id, name in names.items() if run_id in in_file}
-    related = [run_id for run_id, name in names.items() if name in shared]
-    kept = [run_id in in_file for run_id in related if run_id not in read_now]
-    is_version = read_now and kept and sum(kept) >= _SHARE_OF_A_VERSION * len(kept)
-    return {_file(imported[run_id]) for run_id in related} if is_version else set()
-
-
-def _file(origin: Provenance) -> str:
-    return (origin.source_row or "").partition(":")[0]
+    """The file being read, and the earlier files of each name whose runs it mostly has."""
+    new = [origin for run_id, origin in imported.items() if run_id in read_now]
+    figures = {(origin.cell, origin.result_checksum) for origin in new}
+    logs: dict[str, dict[str, Provenance]] = defaultdict(dict)
+    for run_id, origin in imported.items():
+        if new and origin.source_row and run_id not in read_now:
+            logs[origin.file.partition("-")[0]][run_id] = origin
+    found = {origin.file for origin in new}
+    for log in logs.values():
+        known = {run_id for run_id in log if run_id in in_file}
+        # Under another prefix or instrument a run has another ID, but the same figures in the same cell.
+        alike = {run_id for run_id, origin in log.items() if (origin.cell, origin.result_checksum) in figures}
+        different_figures = {log[run_id].result_checksum for run_id in alike}
+        kept = known | alike if len(different_figures) >= _FEWEST_ALIKE else known
+        if len(kept) >= _SHARE_OF_A_VERSION * len(log):
+            found.update(origin.file for origin in log.values())
+    return found
 
 
 def _rivals(readings: list[_Reading]) -> dict[_Reading, list[_Reading]]:
@@ -115,11 +120,12 @@ def _rivals(readings: list[_Reading]) -> dict[_Reading, list[_Reading]]:
     def group(reading: _Reading, clue: object, has_arrived: bool) -> list[_Reading]:
         return groups[clue, has_arrived, reading.run.header.test, reading.run.header.simulated]
 
+    clues = {each: sorted(each.origin.clues() | each.places_in_log(), key=str) for each in readings}
     for each in readings:
-        for clue in each.clues():
+        for clue in clues[each]:
             group(each, clue, each.has_arrived).append(each)
     return {
-        each: list(dict.fromkeys(chain(*(group(each, clue, not each.has_arrived) for clue in each.clues()))))
+        each: list(dict.fromkeys(chain(*(group(each, clue, not each.has_arrived) for clue in clues[each]))))
         for each in readings
     }
 
@@ -167,15 +173,14 @@ def _same_row(one: _Reading, other: _Reading) -> bool:
     """Of one file; or of two versions of a log, between which one of the row's labels was put right."""
     if one.origin.source_row and one.origin.source_row == other.origin.source_row:
         return True
-    # A log may have been sorted anew, so its line or its date will do.
-    is_near = set(one.clues()).intersection(other.clues()) - {one.origin.person}
-    return bool(is_near) and _file(one.origin) != _file(other.origin) and len(_contradictions(one, other)) <= 1
+    is_near = one.origin.file != other.origin.file and one.places_in_log() & other.places_in_log()
+    return bool(is_near) and len(_contradictions(one, other)) <= 1
 
 
 def _may_replace(new: _Reading, old: _Reading) -> bool:
     """Whether a better reading of the same rows would explain how their labels differ."""
     same_row, at = _same_row(new, old), moment_of(old.run)
-    if not (same_row or old.run.trial_count) and _file(new.origin) == _file(old.origin) != "":
+    if not (same_row or old.run.trial_count) and new.origin.file == old.origin.file != "":
         return False  # Two rows of one file.
     if contradictions := _contradictions(new, old):
         swapped = at and at.day <= 12 and moment_of(new.run) == at.replace(month=at.day, day=at.month)
@@ -249,6 +254,12 @@ def _described(run: StoredRun) -> str:
     return ", ".join(filter(None, (EYE_NAMES[header.eye].lower(), run.when, header.condition, header.apparatus)))
 
 
+def _is_other_column(one: _Reading, other: _Reading) -> bool:
+    """Of one line of one file, and not for the other eye."""
+    lines = {(each.origin.source_row or each.run.id).rpartition(":")[0] for each in (one, other)}
+    return len(lines) == 1 and "" not in lines and one.run.header.eye == other.run.header.eye
+
+
 def _notes(
     connection: sqlite3.Connection, rivals: dict[_Reading, list[_Reading]], twins: dict[_Reading, list[_Reading]]
 ) -> list[str]:
@@ -256,12 +267,15 @@ def _notes(
         return f"{reading.run.header.subject!r} ({_described(reading.run)})"
 
     changed = [f"{named(old)} is now {named(new)}" for old, (new, *_) in twins.items() if _contradictions(new, old)]
-    taken, alike, gone = set(chain(twins, *twins.values())), [], []
+    taken, alike, reread, gone = set(chain(twins, *twins.values())), [], [], []
+    files_now = {each.origin.file for each in rivals if each.has_arrived and each.in_log}
     for old in (each for each in rivals if not (each in taken or each.has_arrived or each.run.excluded)):
         near = [each for each in rivals[old] if each not in taken and len(_contradictions(each, old)) <= 1]
         if _with_same_data(connection, old, near):
             alike.append(f"run {old.run.id} of {named(old)}")
-        elif old.in_log:
+        elif any(_is_other_column(each, old) for each in rivals[old]):
+            reread.append(f"run {old.run.id} of {named(old)}")
+        elif old.in_log and old.origin.file not in files_now:
             gone.append(f"run {old.run.id} of {named(old)}")
     notes = [f"The same rows were imported before, and this reading replaces that: {some_of(changed, 3)}."] * bool(
         changed
@@ -270,6 +284,11 @@ def _notes(
         notes.append(
             f"The file repeats the figures of {counted(len(alike), 'stored run')}: {some_of(alike, 3)}. "
             "If it is the same measurement, leave one out with `ocubench exclude`."
+        )
+    if reread:
+        notes.append(
+            f"Another column of these lines was imported before: {some_of(reread, 3)}. "
+            "If that was a slip, leave those runs out with `ocubench exclude`."
         )
     if gone:
         notes.append(f"No longer in this log, but kept: {some_of(gone, 3)}. Use `ocubench exclude` for a wrong one.")

@@ -36,6 +36,22 @@ class Provenance(NamedTuple):
     id_as_read: str  # The subject's, before the run was moved.
     imported: bool
     source_row: str | None
+    trial_count: int
+    result_checksum: int | None
+
+    @property
+    def file(self) -> str:
+        return (self.source_row or "").partition(":")[0]
+
+    @property
+    def cell(self) -> str:
+        """Its line and column in that file."""
+        return (self.source_row or "").partition(":")[2]
+
+    def clues(self) -> set[object]:
+        """Another reading of the same measurement has one of these too: person, line, or the result of its trials."""
+        line = self.source_row and self.source_row.rpartition(":")[0]
+        return {each for each in (self.person, line, self.trial_count and self.result_checksum) if each}
 
 
 def provenances(connection: sqlite3.Connection) -> dict[str, Provenance]:
@@ -43,8 +59,8 @@ def provenances(connection: sqlite3.Connection) -> dict[str, Provenance]:
     found = connection.execute(
         f"""SELECT runs.id, segment, key, person, coalesce(
             (SELECT json_extract(old, '$') FROM events WHERE owner = runs.id AND field = 'subject' ORDER BY at), label
-        ), json_extract(settings, '$.{OTHER_INSTRUMENT}') NOT NULL, json_extract(settings, '$.{SOURCE_ROW}')
-        FROM runs JOIN segments ON segment = segments.id JOIN subjects ON subject = key"""
+        ), json_extract(settings, '$.{OTHER_INSTRUMENT}') NOT NULL, json_extract(settings, '$.{SOURCE_ROW}'),
+        trial_count, result_checksum FROM runs JOIN segments ON segment = segments.id JOIN subjects ON subject = key"""
     )
     return {run_id: Provenance(*rest) for run_id, *rest in found}
 
