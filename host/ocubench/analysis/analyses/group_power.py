@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 from scipy import stats
-from statsmodels.stats.diagnostic import lilliefors
 
 from ocubench.analysis.analyses.frames import require_spread, stacked
 from ocubench.analysis.data import Criteria, Tables
@@ -75,6 +74,8 @@ def _mean_sd(changes: dict[str, np.ndarray]) -> np.ndarray:
 
 
 def assumptions(sample: Sample, criteria: Criteria) -> Tables:
+    from statsmodels.stats.diagnostic import lilliefors  # At the top, it would cost every analysis 0.1 s and 8 MB.
+
     sample = sample.by_trial
     contrasts = sample.contrasts()
     changes, rows = _changes(sample, contrasts), []
