@@ -40,7 +40,7 @@ function eyeLine(eye, name, line) {
       today,
       h(standing.place === "worse" ? "td.changed" : "td", standing.sentence),
       since(baseline, "No earlier result"),
-      since(last_visit, baseline && "The same visit"),
+      since(last_visit, baseline && "That was the baseline"),
     ),
     remarks !== "" && h("tr", h("td"), h("td.muted", { colspan: 4 }, remarks)),
   ];
