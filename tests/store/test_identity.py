@@ -141,6 +141,16 @@ def test_a_move_that_is_taken_back_leaves_both_as_they_were(store, clock, first_
     assert state() == before
 
 
+def test_a_visit_that_copied_a_lens_from_before_an_implant_is_named(cli, store, clock):
+    store.set_subject("007", lens_left="cataract")
+    run_ids = []
+    for day in (0, 100, 200):
+        clock(timedelta(days=day))
+        run_ids.append(record(store))
+    [warning] = cli("correct", run_ids[1], "--lens", "implant", "--reason", "forgot").stderr.splitlines()
+    assert "left lens cataract" in warning and run_ids[2][:8] in warning
+
+
 def test_a_visit_that_took_over_a_mistyped_age_is_named(cli, store, clock):
     store.set_subject("007", age_years=17)
     first = record(store)

@@ -127,15 +127,21 @@ def subject_changes(connection: Connection, subject: str) -> list[Event]:
 
 
 def runs_in_doubt(connection: Connection, subject: str) -> list[StoredRun]:
-    """One for each visit whose age or implant the subject's record contradicts: it may have taken over a slip."""
+    """One for each visit whose age or lens the subject's record contradicts: it may have taken over a slip."""
     if not (person := subjects.find(connection, subject)):
         return []
 
-    def is_in_doubt(run: StoredRun) -> bool:
-        lost_implant = run.lens == "implant" and person.lens(run.header.eye) != "implant"
-        return lost_implant or not could_be_one_age(person.age_at(run.started_at), run.age_years)
+    dated = list(runs.where(connection, "person = ? AND day NOT NULL", person.key))
+    implanted = [run for run in dated if run.lens == "implant"]
 
-    dated = runs.where(connection, "person = ? AND day NOT NULL", person.key)
+    def is_in_doubt(run: StoredRun) -> bool:
+        if not could_be_one_age(person.age_at(run.started_at), run.age_years):
+            return True
+        if person.lens(run.header.eye) != "implant":
+            return run.lens == "implant"
+        earlier = (x for x in implanted if x.header.eye == run.header.eye and x.started_at < run.started_at)
+        return run.lens not in (None, "implant") and any(earlier)
+
     return list({run.visit_id: run for run in dated if is_in_doubt(run)}.values())
 
 
