@@ -57,7 +57,8 @@ def purge(database: Database, connection: Connection) -> None:
         f" ON segment = segments.id JOIN subjects ON subject = key WHERE source_row NOT NULL AND key {AMONG}",
         [keys],
     ).fetchall()
-    connection.executemany("INSERT OR IGNORE INTO erased VALUES (?)", [(mark_in_log(*row),) for row in logged])
+    marks = [mark for row, label in logged for mark in (mark_of_row(row), mark_in_log(row, label))]
+    connection.execute("INSERT OR IGNORE INTO erased SELECT value FROM json_each(?)", [to_json(marks)])
     # Another store may hold a moved run under its first subject, who is not erased.
     connection.execute(f"INSERT OR IGNORE INTO erased {moved}", [run_ids])
     connection.execute(f"DELETE FROM runs WHERE id {AMONG}", [run_ids])
@@ -69,6 +70,11 @@ def purge(database: Database, connection: Connection) -> None:
     projection.refresh_people(connection, {key for _, key in found})
     _forget_ids(database, connection, {label for _, label in gone if not people.key_of(connection, label)})
     _mark_traces(connection)
+
+
+def mark_of_row(source_row: str) -> str:
+    """Stands among the erased IDs for a row of a file, under whichever subject's ID it is read."""
+    return values.derived_id("p", source_row)
 
 
 def mark_in_log(source_row: str, subject: str) -> str:

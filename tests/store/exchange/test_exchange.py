@@ -205,6 +205,32 @@ def test_two_people_with_one_id_are_not_pooled(site, centre):
     assert (centre.subject("001017").run_count, centre.subject("B-001017").age_years) == (0, 54)
 
 
+@pytest.mark.parametrize("erasing", [False, True])
+def test_a_site_that_was_merged_by_mistake_is_followed_to_where_its_runs_were_moved(centre, erasing):
+    ours = record(centre, "1")
+    with Store(":memory:") as site:
+        theirs = [record(site, "1")]
+        merge(centre, site, same_people=True)
+        centre.correct_run(theirs[0], "another site's", subject="B-1")
+        theirs.append(record(site, "1"))
+        if erasing:
+            site.erase_subject("1")
+        merge(centre, site, subject_prefix="B-")
+    expected = {ours: "1"} | dict.fromkeys(() if erasing else theirs, "B-1")
+    assert {run.id: run.header.subject for run in centre.runs()} == expected
+
+
+def test_a_moved_run_that_its_site_has_erased_is_named(centre):
+    with Store(":memory:") as site:
+        moved = record(site, "1")
+        record(site, "1", "right")
+        merge(centre, site)
+        centre.correct_run(moved, "a slip", subject="9")
+        site.erase_subject("1")
+        [note] = merge(centre, site).notes
+    assert f"run {moved} of '9'" in note
+
+
 def test_an_erased_subject_does_not_come_back(site, centre):
     merge(centre, site)
     centre.erase_subject("001017")

@@ -224,6 +224,23 @@ def test_what_may_be_a_slip_but_cannot_be_settled_is_named(cli):
     assert "Another column of these lines" in said(rows, "--column", "A=log_s", "--dates", "dmy")
 
 
+def test_an_erased_subject_does_not_come_back_under_the_id_that_was_a_slip(cli):
+    others = [f"P1,OD,202{year}-01-01,1.0" for year in range(3)]
+    for subject in ("004", "040"):
+        take(cli, LOG, *others, f"{subject},OD,2021-11-05,1.1")
+    cli("erase", "040", "--yes")
+    take(cli, LOG, *others, "004,OD,2021-11-05,1.1")
+    assert [(each["id"], each["run_count"]) for each in cli("subjects", "--json").json] == [("P1", 3)]
+
+
+def test_a_run_that_was_moved_stays_moved_when_its_log_gains_a_column(cli):
+    rows = [f"P{n},OD,2021-03-04,1.{n}" for n in range(4)]
+    take(cli, LOG, *rows, "P0,OD,2020-01-01,1.5")
+    cli("correct", min(held(cli, "log_s", "id"))[1], "--subject", "P9", "--reason", "a slip")
+    take(cli, f"{LOG},condition", *(f"{row},pre" for row in (*rows, "P0,OD,2020-01-01,1.5")))
+    assert held(cli, "subject", "condition") == [(f"P{n}", "pre") for n in (0, 1, 2, 3, 9)]
+
+
 def test_one_equal_figure_in_another_file_is_kept_and_named(cli):
     take(cli, LOG, "P1,OD,,1.2", "P2,OD,,1.3")
     Path("later.csv").write_text(f"{LOG}\nP1,OD,2026-01-01,1.2\nP3,OD,2026-01-01,1.4\n")

@@ -13,6 +13,7 @@ from ocubench.model.facts import FACTS
 from ocubench.model.names import EYE_NAMES, counted
 from ocubench.model.run import SOURCE_ROW, StoredRun
 from ocubench.model.values import agree, to_json
+from ocubench.store import subjects
 from ocubench.store.exchange.comparing import as_made, figures_of, label_of, moment_of, same_result
 from ocubench.store.exchange.renaming import Provenance, provenances
 from ocubench.store.rows import events, projection, runs
@@ -69,6 +70,8 @@ def drop_twins(
     for old, kept in twins.items():
         _replace(connection, old, kept)
     projection.refresh_people(connection, {each.origin.key for each in chain(twins, *twins.values())})
+    for old in twins:
+        _drop_if_only_misread(connection, old)
     dropped = {old.run.id: [each.run.id for each in kept] for old, kept in twins.items()}
     return dropped, _notes(connection, rivals, twins) if read_now else []
 
@@ -235,6 +238,13 @@ def _replace(connection: sqlite3.Connection, old: _Reading, kept: list[_Reading]
     connection.execute("DELETE FROM events WHERE owner = ?", (old.run.id,))
     connection.execute("DELETE FROM runs WHERE id = ?", (old.run.id,))
     projection.refresh_runs(connection, [each.run.id for each in kept])
+
+
+def _drop_if_only_misread(connection: sqlite3.Connection, old: _Reading) -> None:
+    """A mistyped ID goes with its last run, or it would keep the age that the file stated."""
+    own_visits = "SELECT 1 FROM segments WHERE subject = ? AND NOT stated"
+    if not connection.execute(own_visits, [old.origin.key]).fetchone():
+        subjects.drop_if_unused(connection, old.run.header.subject)
 
 
 def _inherited(old: _Reading, new: _Reading) -> list[Event]:

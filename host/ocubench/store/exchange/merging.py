@@ -12,7 +12,7 @@ from ocubench.model.segment import Segment
 from ocubench.model.subject import Identities
 from ocubench.model.values import Json, to_json
 from ocubench.store import Store
-from ocubench.store.erasing import erased_ids, mark_in_log, purge, scrub
+from ocubench.store.erasing import erased_ids, mark_in_log, mark_of_row, purge, scrub
 from ocubench.store.exchange import comparing
 from ocubench.store.exchange.matching import Matching
 from ocubench.store.exchange.mending import drop_twins
@@ -157,8 +157,15 @@ class _Merge:
         projection.refresh_people(self.ours, self.touched | joined)
         rejoined = {run_id for run_id, at in self.their_runs.items() if at.key in joined} - new.keys()
         self._mend_and_count(copied.keys() - erased, updated | rejoined)
-        labels = {self.matching.labels[new[run_id].key] for run_id in erased}
+        labels = {self.matching.labels[new[run_id].key] for run_id in erased if new[run_id].key in gone}
+        self._note_others_runs(erased | self.erased.intersection(self.our_runs), gone)
         return replace(self.report, erased=len(erased), erased_subjects=sorted(labels))
+
+    def _note_others_runs(self, erased: set[str], gone: set[str]) -> None:
+        """One store may have moved a run to somebody else, while the other erased it with its first subject."""
+        found = self.ours.execute(f"SELECT id, subject, person FROM placed_runs WHERE id {AMONG}", [to_json([*erased])])
+        if named := sorted(f"run {run_id} of {subject!r}" for run_id, subject, person in found if person not in gone):
+            self.report.notes.append(f"Erased under another ID, and so lost to a subject who stays: {some_of(named)}.")
 
     def _mend_and_count(self, added: set[str], changed: set[str]) -> None:
         report = self.report
@@ -203,12 +210,14 @@ class _Merge:
 
     def _erased_by_their_runs(self) -> set[str]:
         """An older export or another table may hold an erased subject under another key. Their runs give them away."""
-        keys = {place.key for run_id, place in self.their_runs.items() if run_id in self.erased and not place.moved}
-        labels = self.matching.labels
-        for run in provenances(self.theirs).values() if self.matching.typed_ids and self.erased else ():
-            is_marked = mark_in_log(run.source_row or "", labels[run.key]) in self.erased
-            if is_marked and not people.key_of(self.ours, labels[run.key]):
+        labels, keys = self.matching.labels, set()
+        for run_id, run in provenances(self.theirs).items() if self.erased else ():
+            if run.source_row and run_id not in self.our_runs and mark_of_row(run.source_row) in self.erased:
+                self.erased.add(run_id)
+            in_their_log = self.matching.typed_ids and mark_in_log(run.source_row or "", labels[run.key]) in self.erased
+            if in_their_log and not people.key_of(self.ours, labels[run.key]):
                 keys.add(run.key)
+        keys |= {place.key for run_id, place in self.their_runs.items() if run_id in self.erased and not place.moved}
         known = self._whole_people(self.matching.labels.keys() - self.matching.new_keys | self.erased) if keys else ()
         return self._whole_people(keys.difference(known))
 

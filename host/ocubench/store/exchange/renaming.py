@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from typing import NamedTuple
 
-from ocubench.model import values
+from ocubench.model import event, values
 from ocubench.model.run import IMPORTED, OTHER_INSTRUMENT, SOURCE_ROW, StoredRun
 from ocubench.store.erasing import erased_ids
 from ocubench.store.exchange.comparing import as_made, difference_in_data, moment_of, same_result
-from ocubench.store.rows import runs
+from ocubench.store.rows import projection, runs
 
 _IDS = {
     "runs": ("id",),
@@ -72,7 +72,7 @@ def aligned(
     """Their store, or a copy of it with other keys and run IDs. `typed_ids` is for another instrument's file."""
     with ExitStack() as copies:
         theirs = _renamed(theirs, _namesakes(ours, theirs, prefix, typed_ids), copies)
-        theirs = _renamed(theirs, _reordered_repeats(ours, theirs), copies)
+        theirs = _renamed(theirs, _reordered_repeats(ours, theirs) | _parted(ours, theirs, prefix), copies)
         if typed_ids:
             theirs = _renamed(theirs, _known_subjects(ours, theirs, prefix) | _successors(ours, theirs), copies)
         yield theirs
@@ -119,6 +119,31 @@ def _namesakes(ours: sqlite3.Connection, theirs: sqlite3.Connection, prefix: str
 def _ids(connection: sqlite3.Connection) -> set[str]:
     found = connection.execute("SELECT id FROM runs UNION ALL SELECT key FROM subjects")
     return {each for (each,) in found} | erased_ids(connection)
+
+
+def _parted(ours: sqlite3.Connection, theirs: sqlite3.Connection, prefix: str) -> dict[str, str]:
+    """Subjects whom a merge took for ours by mistake, and whose visits have all been moved to an ID with the prefix.
+
+    A join is final, so their site's later runs and erasures are led past it.
+    """
+    if not prefix:
+        return {}
+    our_links, their_links = (
+        {key for owner, join in projection.joins(side) if not join.at for key in (owner, join.new)}
+        for side in (ours, theirs)
+    )
+    new_keys = {}
+    for key in (our_links - their_links) & _ids(theirs):
+        has_runs = ours.execute("SELECT 1 FROM runs JOIN segments ON segment = segments.id WHERE subject = ?", [key])
+        moved_to = ours.execute(
+            "SELECT DISTINCT people.key, people.id FROM segments AS old JOIN events ON owner = old.id AND field = ?"
+            " JOIN segments AS later ON json_quote(later.id) = new JOIN subjects ON subjects.key = later.subject"
+            " JOIN people ON people.key = person WHERE old.subject = ?",
+            (event.VACATED, key),
+        ).fetchall()
+        if not has_runs.fetchone() and len(moved_to) == 1 and moved_to[0][1].startswith(prefix):
+            new_keys[key] = moved_to[0][0]
+    return new_keys
 
 
 def _known_subjects(ours: sqlite3.Connection, theirs: sqlite3.Connection, prefix: str) -> dict[str, str]:
