@@ -169,6 +169,16 @@ def test_a_later_visit_can_be_added_to_a_study_that_came_as_an_export(store, cli
     ]
 
 
+def test_status_shows_a_withdrawal_after_the_last_visit(store, cli):
+    protocol = read_protocol(CASES / "two_visits.toml")
+    for visit in protocol.visits:
+        [request] = protocol.requests("007", visit.name)
+        record(store, eye="right", condition=visit.name, settings=request.labels)
+    store.set_withdrawn("007", True, "moved away")
+    last_row = cli("study", "status", CASES / "two_visits.toml").stdout.splitlines()[-1]
+    assert last_row.split() == ["007", "withdrawn", "moved", "away"]
+
+
 def test_a_renaming_is_noticed(store):
     measure(begin(store, "preop"))
     for changes, subjects, words in (

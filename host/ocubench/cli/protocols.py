@@ -116,6 +116,8 @@ def _rows(progress: "SubjectProgress") -> list[tuple[str, ...]]:
         window = "{} to {}".format(*visit.window) if visit.window else ""
         words = ". ".join(map(str, filter(None, notes)))
         rows.append((person.id, visit.visit, visit.state, str(visit.day or ""), window, words))
+    if person.withdrawn_at and not any(visit.state == "withdrawn" for visit in progress.visits):
+        rows.append((person.id, "", "withdrawn", "", "", person.withdrawal_reason or ""))
     if progress.other_runs:
         words = f"OFF PROTOCOL: {counted(progress.other_runs, 'measurement')} in no visit"
         rows.append((person.id, "", "", "", "", words))
