@@ -153,7 +153,9 @@ def test_the_page_follows_what_another_program_changes(serve, visit):
         expect(page.get_by_label("Age in years")).to_have_value("68")  # Still a draft.
         assert served.store.subject("S1").age_years == 67
         page.keyboard.press("Enter")
-        press(page, "y", "ready")
+        page.keyboard.press("y")
+        expect(page.get_by_role("dialog")).to_contain_text("would change the age of that result")
+        click(page, "Yes, the same person", "ready")
         click(page, "Results", "results")
         expect(page.locator(".results")).to_contain_text("for age 68")
         outside.exclude_run(run_id, "blinked")

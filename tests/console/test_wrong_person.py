@@ -72,6 +72,25 @@ def test_a_new_id_is_proposed_for_the_other_runs_only_if_nobody_else_can_have_ma
     assert [run.header.subject for run in served.store.runs()] == owners
 
 
+@pytest.mark.parametrize("facts", [{"age_years": 69}, {"lens_right": "implant"}])
+def test_details_change_a_result_made_before_the_id_was_entered_only_after_a_question(serve, facts):
+    served = serve()
+    served.post("choose", subject="Q1")
+    served.post("begin", epilepsy="no", facts={"age_years": 71, "lens_right": "natural"})
+    served.post("start")
+    served.reach("verdict")
+    served.post("choose", subject="Q1")  # Details, with the same person still in the chair.
+    served.post("begin", epilepsy="no", facts={"age_years": 70, "lens_right": "cataract"})
+    served.post("leave")
+    served.post("choose", subject="Q1")
+    refusal = served.post("begin", 400, epilepsy="no", facts=facts)
+    assert refusal["question"] == "same_person" and "of that result" in refusal["problem"]
+    assert [(run.age_years, run.lens) for run in served.store.runs()] == [(70, "cataract")]
+    served.post("begin", epilepsy="no", facts=facts, confirmed=["same_person"])
+    [run] = served.store.runs()
+    assert (run.age_years, run.lens) == (facts.get("age_years", 70), facts.get("lens_right", "cataract"))
+
+
 def test_what_was_typed_for_a_visit_with_no_run_is_taken_back(serve):
     served = serve()
     before = served.store.set_subject("S1", age_years=67, lens_left="natural")

@@ -135,7 +135,8 @@ class VisitActions:
         """In a study the page's plan only names the visit, and the protocol gives the rest."""
         subject, simulated, protocol = self._subject.person.id, self._worker.simulated, self._protocol
         typed, asked = (facts or Facts()).model_dump(), plan or Plan()
-        draft = Draft(subject, epilepsy, typed, DifferentAge.answer in confirmed, self._subject.confirmed_new)
+        same_person, is_new = DifferentAge.answer in confirmed, self._subject.confirmed_new
+        draft = Draft(subject, epilepsy, typed, same_person, is_new, asked.condition, self._subject.runs_made)
 
         def make_plan() -> Plan:
             made = plan_of(self._store, protocol, subject, simulated, asked.condition) if protocol else asked

@@ -1,6 +1,6 @@
 """Leads a visit: what is planned, what is done, and what can be resumed. All of it is read from the store each time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -16,7 +16,7 @@ from ocubench.model.run import StoredRun
 from ocubench.model.values import Json, optional_text, timestamp
 from ocubench.model.visit import Measurement, Visit, is_recent
 from ocubench.store import Store
-from ocubench.store.questions import require_one_age
+from ocubench.store.questions import DifferentAge, require_one_age
 
 _NOT_ASKED = "not asked"
 
@@ -51,6 +51,8 @@ class Draft:
     facts: dict[str, Json]  # Those that `Store.set_subject` takes.
     same_person: bool = False
     new_subject: bool = False
+    condition: str | None = None
+    runs_made: Set[str] = frozenset()  # Since the ID was last entered, and so with this person in the chair.
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ class PlannedVisit:
         person, epilepsy = store.look_up_subject(draft.subject, draft.new_subject), draft.epilepsy
         if not draft.same_person:
             require_one_age(person, timestamp(), draft.facts.get("age_years"))
+            _require_no_relabelling(store, person.id, simulated, draft)
         if epilepsy not in ("no", _NOT_ASKED):
             note_answer(store, store.add_subject(person.id, draft.new_subject).id, epilepsy, simulated)
         require_not_withdrawn(store, person.id)
@@ -137,6 +140,22 @@ class PlannedVisit:
         resumable = last if last and not why_not_resumable(self.store, last) else None
         barred = warned and definition_of(step.request.test).flickers
         return OpenStep(replace(step.request, epilepsy=self.epilepsy), step.attempts, resumable, barred)
+
+
+def _require_no_relabelling(store: Store, subject: str, simulated: bool, draft: Draft) -> None:
+    """New details correct the open visit's runs. Those made before the ID was entered may be another person's."""
+    going_on = store.open_visit(subject, simulated)
+    for run in store.runs(visit=going_on.id, with_trials=False) if going_on else []:
+        age_years, lens = draft.facts.get("age_years"), draft.facts.get(f"lens_{run.header.eye}")
+        differs = {
+            "age": age_years is not None and (run.age_years is None or int(age_years) != int(run.age_years)),
+            "lens": lens not in (None, run.lens or "unknown") and same_name(run.header.condition, draft.condition),
+        }
+        if run.id not in draft.runs_made and (changed := [name for name in differs if differs[name]]):
+            raise DifferentAge(
+                f"Subject {subject} was measured at {run.local_start:%H:%M}, and these details would change the "
+                f"{' and '.join(changed)} of that result. Is this the same person?"
+            )
 
 
 def _plan_with_facts(store: Store, subject: str, simulated: bool, plan: Plan, facts: dict[str, Json]) -> Visit:

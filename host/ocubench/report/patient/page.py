@@ -105,7 +105,7 @@ def _line(line: EyeLine | None) -> tuple[list, list[Flowable]]:
         return [pdf.text(finding.headline, "label", pdf.ALARM), why], []
     today = [pdf.text(finding.headline, "figure"), pdf.text(finding.interval, "note")]
     norm = pdf.text(line.standing.sentence, "cell", pdf.ALARM if line.standing.place == "worse" else None)
-    last = _since(line.last_visit) or (pdf.text("The same visit", "note") if line.baseline else "")
+    last = _since(line.last_visit) or (pdf.text("That was the baseline", "note") if line.baseline else "")
     remarks = [pdf.text(" ".join(line.remarks), "cell")] if line.remarks else []
     return [today, norm, _since(line.baseline) or pdf.text("No earlier result", "note"), last], [*remarks, method]
 
