@@ -122,28 +122,30 @@ def _ids(connection: sqlite3.Connection) -> set[str]:
 
 
 def _parted(ours: sqlite3.Connection, theirs: sqlite3.Connection, prefix: str) -> dict[str, str]:
-    """Subjects whom a merge took for ours by mistake, and whose visits have all been moved to an ID with the prefix.
+    """Subjects who came in under a wrong prefix or none, and whose visits have all been moved to the right one.
 
-    A join is final, so their site's later runs and erasures are led past it.
+    They may have been taken for ours. A join is final, so their site's later runs and erasures are led past it.
     """
     if not prefix:
         return {}
-    our_links, their_links = (
-        {key for owner, join in projection.joins(side) if not join.at for key in (owner, join.new)}
-        for side in (ours, theirs)
-    )
-    new_keys = {}
-    for key in (our_links - their_links) & _ids(theirs):
-        has_runs = ours.execute("SELECT 1 FROM runs JOIN segments ON segment = segments.id WHERE subject = ?", [key])
-        moved_to = ours.execute(
-            "SELECT DISTINCT people.key, people.id FROM segments AS old JOIN events ON owner = old.id AND field = ?"
-            " JOIN segments AS later ON json_quote(later.id) = new JOIN subjects ON subjects.key = later.subject"
-            " JOIN people ON people.key = person WHERE old.subject = ?",
-            (event.VACATED, key),
-        ).fetchall()
-        if not has_runs.fetchone() and len(moved_to) == 1 and moved_to[0][1].startswith(prefix):
-            new_keys[key] = moved_to[0][0]
-    return new_keys
+    moves = ours.execute(
+        """SELECT first.key, first.label, people.key, people.id FROM subjects AS first
+        JOIN segments AS old ON old.subject = first.key JOIN events ON owner = old.id AND field = ?
+        JOIN segments AS later ON later.id = json_extract(new, '$') JOIN subjects ON subjects.key = later.subject
+        JOIN people ON people.key = subjects.person
+        WHERE people.key != first.person
+        AND first.key NOT IN (SELECT subject FROM runs JOIN segments ON segment = segments.id)""",
+        [event.VACATED],
+    ).fetchall()
+    # A site that has merged our store back holds the mistaken join too.
+    joined = {key for owner, join in projection.joins(theirs) if not join.at for key in (owner, join.new)}
+    their_keys = _ids(theirs) - joined if moves else set()
+    return {
+        key: new_key
+        for key, label, new_key, new_label in moves
+        if key in their_keys and new_label.startswith(prefix) and not label.startswith(prefix)
+        if label.endswith(new_label.removeprefix(prefix))
+    }
 
 
 def _known_subjects(ours: sqlite3.Connection, theirs: sqlite3.Connection, prefix: str) -> dict[str, str]:
