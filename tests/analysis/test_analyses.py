@@ -197,6 +197,7 @@ def test_long_names_of_conditions_stay_on_the_page(name):
 def test_glare_losses_are_analysed_and_the_straylight_within_them_counts():
     runs = [run for eye in range(3) for run in glare_test(eye, 0.2 + eye / 10, 1.2)]
     assert table(loaded(runs, test="glare"), "conditions")["mean"][0] == pytest.approx(0.3)
+    assert "of them within glare tests: 3" in loaded(runs, test="straylight").description
     assert len(loaded(runs, test="straylight").runs) == 3
 
 

@@ -95,3 +95,12 @@ def test_a_fact_that_only_one_tests_runs_have_stays_a_number(tmp_path):
     found = analysis.dataset(store_of(runs))
     found.save(tmp_path)
     assert found.table["age_years"].dtype == float and found.table["age_years"][0] == 50.5
+
+
+def test_slips_in_the_arms_file_and_visits_made_again_are_named(cli, tmp_path):
+    runs = [straylight_run(subject, 1.0, condition="pre") for subject in ("A1", "A2", "A3")]
+    store_of([*runs, straylight_run("A2", 1.1, condition="pre", day=9)], "s").close()
+    (tmp_path / "arms.csv").write_text("subject,arm\nA1,a\nA2,b\nA30,a\n")
+    command = ("analyze", "dataset", "--store", "s", "--arms", "arms.csv")
+    for shown in (cli(*command).stdout, cli(*command, "--json").stderr):
+        assert all(words in shown for words in ("not in the arms file: A3.", "a result: A30.", "made again: A2."))

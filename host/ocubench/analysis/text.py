@@ -104,7 +104,7 @@ def dataset(found: Dataset, folder: Path | None) -> str:
     rows, columns = found.table.shape
     size = f"{counted(rows, 'row')} of {counted(found.table['subject'].nunique(), 'subject')}, in {columns} columns"
     files = f"{folder}: dataset.csv has {size}, and dataset-dictionary.csv describes them."
-    return _wrapped(files, left_out_text(found.left_out))
+    return _wrapped(files, *found.notes, left_out_text(found.left_out))
 
 
 def overview(kinds: pd.DataFrame) -> str:

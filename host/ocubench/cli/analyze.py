@@ -20,7 +20,7 @@ from ocubench.cli.analyze_options import (
     stage_progress,
 )
 from ocubench.cli.options import AsJson, Seed, with_options
-from ocubench.cli.output import print_json
+from ocubench.cli.output import print_json, say
 from ocubench.definitions import CONTRAST, definition_of, registered, run_tests
 from ocubench.errors import OcubenchError, TooLittleData, UsageError
 from ocubench.store import Store
@@ -228,6 +228,8 @@ def dataset(
         found.save(folder)
     if as_json:
         print_json(result.records(found.table))
+        for note in found.notes:
+            say(note, stderr=True)
     else:
         print(text.dataset(found, folder))
 

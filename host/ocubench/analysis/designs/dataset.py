@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -12,7 +12,7 @@ import pandas as pd
 from ocubench.analysis.data import write_csv
 from ocubench.analysis.designs.redcap import Field, dictionary, variable_name
 from ocubench.analysis.sample import pairing
-from ocubench.analysis.sample.arms import Arms, read_arms
+from ocubench.analysis.sample.arms import Arms, listed_ids, read_arms
 from ocubench.analysis.sample.loading import Reader, Source
 from ocubench.analysis.sample.selection import LeftOut, procedure_of, sift, unusable
 from ocubench.change.comparable import kinds_of
@@ -55,6 +55,7 @@ class Dataset:
     table: pd.DataFrame
     dictionary: pd.DataFrame
     left_out: Counter[str]
+    notes: Sequence[str]
 
     def save(self, folder: str | Path) -> None:
         """Writes dataset.csv and dataset-dictionary.csv."""
@@ -92,10 +93,23 @@ def dataset(
     table = _joined(frames)
     arm_of = {} if arms is None else read_arms(arms, set(table["subject"]), spelling)
     table = table.assign(arm=table["subject"].map(arm_of))
+    notes = _notes(table, arm_of)
     fields = [field for field in fields if field.name in table and table[field.name].notna().any()]
     whole = {field.name: "Int64" for field in fields if field.kind in ("integer", "yesno")}
     table = table[[field.name for field in fields]].astype(whole)
-    return Dataset(table, dictionary("ocubench", fields), Counter(left_out.values()))
+    return Dataset(table, dictionary("ocubench", fields), Counter(left_out.values()), notes)
+
+
+def _notes(table: pd.DataFrame, arm_of: Mapping[str, str]) -> list[str]:
+    measured, named = set(table["subject"]), table.dropna(subset="visit")
+    subjects = {
+        "Measured, and not in the arms file": measured - arm_of.keys() if arm_of else set(),
+        "In the arms file, and without a result": arm_of.keys() - measured,
+        "With several rows for one eye and visit, as when a visit was made again": set(
+            named["subject"][named.duplicated(["subject", "eye", "visit"])]
+        ),
+    }
+    return [f"{what}: {listed_ids(ids)}." for what, ids in subjects.items() if ids]
 
 
 def _read(reader: Reader, simulated: bool, left_out: LeftOut, to_renew: Collection[Key] = ()) -> list[_Alike]:

@@ -8,7 +8,7 @@ import pandas as pd
 from ocubench.analysis.data import Tables
 from ocubench.analysis.designs import effects
 from ocubench.analysis.result import AnalysisResult
-from ocubench.analysis.sample.arms import Arms, arm_names, read_arms
+from ocubench.analysis.sample.arms import Arms, arm_names, listed_ids, read_arms
 from ocubench.analysis.sample.loading import Reader, Source
 from ocubench.analysis.sample.measures import value_of
 from ocubench.analysis.sample.selection import Selection, left_out_text
@@ -63,8 +63,8 @@ def groups(
     notes = [*effects.sentences(table, sample, f", adjusted for {' and '.join(covariates)}"), _METHOD]
     if described["youngest"].max() > described["oldest"].min():
         notes.append("The groups' ages do not overlap, so the difference rests on a straight line through the gap.")
-    if unmeasured := sorted(group_of.keys() - set(eyes["subject"])):
-        notes.append(f"Without a result that counts: {', '.join(unmeasured[:20])}{', ...' * (len(unmeasured) > 20)}.")
+    if unmeasured := group_of.keys() - set(eyes["subject"]):
+        notes.append(f"Without a result that counts: {listed_ids(unmeasured)}.")
     headline = {"groups": arm_names(group_of), **effects.headline(table)}
     tables = Tables(table, left_out, notes + effects.cautions(table), {"eyes": eyes}, {"people": described}, headline)
     return AnalysisResult.of("groups", "Difference between groups", tables, sample.header, sample.description)

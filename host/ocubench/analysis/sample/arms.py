@@ -12,6 +12,7 @@ from ocubench.tables import Row, Spelling, Table
 
 Arms = Mapping[str, str] | str | os.PathLike[str]
 MAX_ARMS = 8
+_MOST_LISTED = 20
 _COLUMNS = {
     "subject": ("subject_id", "patient", "patient_id", "participant", "participant_id", "id", "record_id"),
     "arm": ("group", "treatment", "allocation"),
@@ -52,6 +53,11 @@ def _check_ids(listed: Collection[str], measured: Collection[str]) -> None:
             )
     if measured and not any(subject in measured for subject in listed):
         raise TooLittleData("No subject in the file has such a run. Check the IDs against `ocubench runs`.")
+
+
+def listed_ids(subjects: Collection[str]) -> str:
+    more = f" and {len(subjects) - _MOST_LISTED:,} more" if len(subjects) > _MOST_LISTED else ""
+    return ", ".join(sorted(subjects)[:_MOST_LISTED]) + more
 
 
 def arm_names(arms: Mapping[str, str]) -> list[str]:

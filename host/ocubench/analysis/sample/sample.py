@@ -77,10 +77,11 @@ class Sample:
 
     @cached_property
     def description(self) -> str:
-        header = self.header
+        header, parts_of = self.header, Counter(run.parent.test for run in self.runs if run.parent)
         luminances = dict.fromkeys(runs[0].header.luminance_cd_m2 for runs in self.cells.values())
         parts = [
             f"{'SIMULATED ' if self.simulated else ''}{self.test} runs: {len(self.runs):,}",
+            *(f"of them within {test} tests: {count:,}" for test, count in parts_of.items()),
             f"subjects: {len({run.header.subject for run in self.runs}):,}",
             f"procedure: {', '.join(sorted(set(map(procedure_of, self.runs))))}",
             f"task: {header.task}" if header.task else "",
