@@ -12,7 +12,7 @@ def described(field):
     """With its range, unless that is all that an unsigned type holds."""
     name = f"`{field.name}` {TYPES[field.code]}{f'[{field.count}]' * (field.count > 1)}"
     whole = (field.low, field.high) == (0, 256 ** struct.calcsize(f"<{field.code}") - 1)
-    return name if whole else f"{name} ({field.low} to {field.high})"
+    return name if whole else f"{name} ({field.low}..{field.high})"
 
 
 def message_table():
