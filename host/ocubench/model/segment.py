@@ -111,7 +111,7 @@ def visit_of(sitting: Sequence[Segment], subject: str) -> Visit:
     whole = first = sitting[0]
     for segment in sitting[1:]:
         whole = whole.merged_with(segment)
-    planned = event.in_order(each for segment in sitting for each in segment.events if each.field == event.PLAN)
+    planned = event.latest((each for segment in sitting for each in segment.events), event.PLAN)
     day = date.fromisoformat(first.day) if first.day else None
-    plans = [each.new for each in planned]
-    return Visit(first.id, subject, first.simulated, whole.started_at, whole.active_at, day, whole.facts, plans)
+    plan = planned.new if planned else None
+    return Visit(first.id, subject, first.simulated, whole.started_at, whole.active_at, day, whole.facts, plan)

@@ -1,6 +1,5 @@
 """One sitting of one subject, and the measurements made in it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
@@ -31,11 +30,7 @@ class Visit:
     active_at: str
     day: date | None  # On the site's calendar. None where a file gave no date.
     facts: Facts
-    plans: Sequence[dict[str, Json]] = ()  # Oldest first. Empty where the runs were made one by one, or imported.
-
-    @property
-    def plan(self) -> dict[str, Json] | None:
-        return self.plans[-1] if self.plans else None
+    plan: dict[str, Json] | None = None  # The latest. None where the runs were made one by one, or imported.
 
     def includes(self, moment: str) -> bool:
         """Whether that moment is part of this sitting. What a file states with no time is part of none."""

@@ -141,7 +141,8 @@ class StudyRecord:
         """The runs of release 0.2.0 hold only their protocol's hash. Their visit may hold what was asked."""
         for first in self._results(name)[:1]:
             version = first.header.settings.get("study", {}).get("protocol")
-            for plan in map(stored_plan, self._visit_of(first).plans if version != self._protocol.hash else ()):
+            if version != self._protocol.hash and (fields := self._visit_of(first).plan):
+                plan = stored_plan(fields)
                 if isinstance(plan, FixedPlan) and same_name(plan.condition, name) and _version(plan) == version:
                     return plan
         return None

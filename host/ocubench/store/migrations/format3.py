@@ -144,13 +144,12 @@ STEPS: list[str | Callable[[sqlite3.Connection], None]] = [
     "CREATE INDEX joins ON events (field) WHERE field IN ('joined', 'mistyped')",
     # These two follow from the rest.
     """CREATE TABLE people (
-        key TEXT PRIMARY KEY, id TEXT NOT NULL, seen_at TEXT NOT NULL, revision INTEGER NOT NULL, state TEXT NOT NULL
+        key TEXT PRIMARY KEY, id TEXT NOT NULL, seen_at TEXT NOT NULL, state TEXT NOT NULL
     ) STRICT, WITHOUT ROWID""",
-    "CREATE INDEX people_by_revision ON people (revision)",
     """CREATE TABLE visits (
         id TEXT PRIMARY KEY, person TEXT NOT NULL, simulated INTEGER NOT NULL,
         started_at TEXT NOT NULL, active_at TEXT NOT NULL, ordered_at TEXT NOT NULL, day TEXT, timed INTEGER NOT NULL,
-        facts TEXT NOT NULL, plans TEXT NOT NULL
+        facts TEXT NOT NULL, plan TEXT NOT NULL
     ) STRICT""",
     "CREATE INDEX visits_by_person ON visits (person)",
     _convert,

@@ -48,13 +48,12 @@ def refresh_runs(connection: Connection, run_ids: Iterable[str]) -> None:
 def refresh_people(connection: Connection, keys: Iterable[str]) -> None:
     found = connection.execute(f"SELECT DISTINCT person FROM subjects WHERE key {AMONG}", [to_json(list(keys))])
     persons = [person for (person,) in found]
-    (revision,) = connection.execute("SELECT coalesce(max(revision), 0) + 1 FROM people").fetchone()
     owned = f"IN (SELECT key FROM subjects WHERE person {AMONG})"
     for table, column in (("visits", "person"), ("people", "key")):
         connection.execute(f"DELETE FROM {table} WHERE {column} {owned}", [to_json(persons)])
     connection.execute(f"UPDATE segments SET visit = NULL WHERE subject {owned}", [to_json(persons)])
     for person in persons:
-        _refresh_person(connection, person, revision)
+        _refresh_person(connection, person)
 
 
 def refresh_all(connection: Connection) -> None:
@@ -81,7 +80,7 @@ def _is_live(connection: Connection, segment: Segment) -> bool:
     return connection.execute("SELECT 1 FROM runs WHERE segment = ?", (segment.id,)).fetchone() is not None
 
 
-def _refresh_person(connection: Connection, person: str, revision: int) -> None:
+def _refresh_person(connection: Connection, person: str) -> None:
     ids = connection.execute("SELECT key, label, listed, added_at FROM subjects WHERE person = ?", [person]).fetchall()
     label = next(label for key, label, *_ in ids if key == person)
     theirs = live_segments(connection, person)
@@ -90,7 +89,7 @@ def _refresh_person(connection: Connection, person: str, revision: int) -> None:
         sitting = by_visit[visit.id]
         first = sitting[0]
         times = visit.started_at, visit.active_at, first.ordered_at, first.day, first.timed
-        row = visit.id, person, visit.simulated, *times, to_json(visit.facts.known()), to_json(visit.plans)
+        row = visit.id, person, visit.simulated, *times, to_json(visit.facts.known()), to_json(visit.plan)
         connection.execute("INSERT OR REPLACE INTO visits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
         connection.executemany("UPDATE segments SET visit = ? WHERE id = ?", [(visit.id, x.id) for x in sitting])
     run_count, last_run_at, last_day = connection.execute(
@@ -109,4 +108,4 @@ def _refresh_person(connection: Connection, person: str, revision: int) -> None:
         "last_day": last_day,
     }
     seen_at = max([added_at for *_, added_at in ids] + [segment.active_at for segment in theirs])
-    connection.execute("INSERT INTO people VALUES (?, ?, ?, ?, ?)", (person, label, seen_at, revision, to_json(state)))
+    connection.execute("INSERT INTO people VALUES (?, ?, ?, ?)", (person, label, seen_at, to_json(state)))

@@ -15,7 +15,7 @@ from ocubench.store.damage import reading_rows
 def where(connection: Connection, condition: str, *parameters: Json) -> list[Visit]:
     """Oldest first."""
     found = connection.execute(
-        "SELECT visits.id, people.id, simulated, started_at, active_at, day, facts, plans"
+        "SELECT visits.id, people.id, simulated, started_at, active_at, day, facts, plan"
         f" FROM visits JOIN people ON person = key WHERE {condition} ORDER BY ordered_at, started_at, visits.id",
         parameters,
     ).fetchall()
@@ -29,9 +29,9 @@ def where(connection: Connection, condition: str, *parameters: Json) -> list[Vis
                 active,
                 day and date.fromisoformat(day),
                 facts_from(facts),
-                json.loads(plans),
+                json.loads(plan),
             )
-            for id_, subject, simulated, start, active, day, facts, plans in found
+            for id_, subject, simulated, start, active, day, facts, plan in found
         ]
 
 
