@@ -14,6 +14,7 @@ from ocubench_protocol.messages import BY_NAME
 STEP_MS = 2
 _IDLE_STEP_MS = 12  # with no press to time, only the monitor needs attention
 _BYTES_PER_STEP = 64
+_MOST_AHEAD = 8  # a host that is interrupted may skip a few sequence numbers
 _LONGEST_IN_TRIAL_BYTES = 200  # only uploads are longer, and they are refused during a trial
 
 
@@ -70,20 +71,18 @@ class Server:
             return
         if not BY_NAME[request.name].reply:
             return  # our own reply, echoed by a terminal
-        if request.name == "HELLO":
-            ahead = 1
-        elif self._sequence is None:
+        if not (request.name == "HELLO" or self._is_in_session(request.sequence)):
             sys.stdout.buffer.write(self._refusal(request.sequence, Refusal.NO_SESSION))
             return
-        else:
-            ahead = (request.sequence - self._sequence) % codec.SEQUENCES
-        if ahead >= codec.SEQUENCES // 2:
-            return  # a late copy of an old request
         self._board.heard_ms = self._board.clock.now_ms()
         self._allow_ctrl_c(False)
-        if ahead:
+        if request.name == "HELLO" or request.sequence != self._sequence:
             self._sequence, self._reply = request.sequence, self._carry_out(request)
         sys.stdout.buffer.write(self._reply)
+
+    def _is_in_session(self, sequence: int) -> bool:
+        """False for a late copy of an old request, which may be of an earlier session and so have any number."""
+        return self._sequence is not None and (sequence - self._sequence) % codec.SEQUENCES <= _MOST_AHEAD
 
     def _carry_out(self, request: codec.Message) -> bytes:
         if request.name == "POLL":

@@ -72,6 +72,20 @@ def test_ctrl_c_counts_only_once_the_host_has_fallen_silent(lit):
     assert lit.with_reconnect(lit.report).boot_id != boot_id
 
 
+@pytest.mark.parametrize("ahead", [-3, 100, 20_000, 50_000])
+def test_a_late_request_of_an_earlier_session_lights_nothing_and_the_session_goes_on(ahead):
+    with connect("virtual://?subject=none") as instrument:
+        lamp = {"duration_ms": 1000, "ticks": RING_ALONE, "expected_counts": 0}
+        instrument.wire.write(codec.encode("LAMP", (instrument.report().sequence + ahead) % codec.SEQUENCES, lamp))
+        assert instrument.wait(100).fault == 0 and instrument.bench.board.light is None
+
+
+def test_after_a_late_hello_of_an_earlier_session_the_host_reconnects_at_once(lit):
+    lit.wire.write(codec.encode("HELLO", (lit.report().sequence + 100) % codec.SEQUENCES, {"nonce": 1}))
+    boot_id, began_s = lit.identity.boot_id, lit.bench.monotonic()
+    assert lit.with_reconnect(lit.report).boot_id == boot_id and lit.bench.monotonic() - began_s < 0.3
+
+
 def test_a_fault_latches_until_it_is_cleared(lit):
     lit.bench.sleep(0.4)
     report = lit.report()
