@@ -7,7 +7,8 @@ from ocubench.errors import UsageError
 from ocubench.store import Store
 from ocubench.store.database import is_database
 from ocubench.store.exchange.file_columns import Hints
-from ocubench.store.exchange.merging import MergeReport, merge, merge_all
+from ocubench.store.exchange.merge_report import MergeReport
+from ocubench.store.exchange.merging import merge, merge_all
 from ocubench.store.exchange.staging import StagedFile, stage
 from ocubench.store.exchange.writing import export_csv
 from ocubench.tables import Spelling

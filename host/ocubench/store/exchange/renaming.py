@@ -48,7 +48,7 @@ class Provenance(NamedTuple):
         """Its line and column in that file."""
         return (self.source_row or "").partition(":")[2]
 
-    def clues(self) -> set[object]:
+    def match_keys(self) -> set[object]:
         """Another reading of the same measurement has one of these too: person, line, or the result of its trials."""
         line = self.source_row and self.source_row.rpartition(":")[0]
         return {each for each in (self.person, line, self.trial_count and self.result_checksum) if each}
