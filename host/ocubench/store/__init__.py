@@ -15,9 +15,9 @@ from ocubench.store import (
     details,
     erasing,
     integrity,
-    moving,
     reading,
     recording,
+    retracting,
     subjects,
     units,
     visiting,
@@ -72,7 +72,7 @@ class Store(Database):
     visits = _method(visiting.visits_of)
     open_visit = _method(visiting.open_visit)
     plan_visit = _method(visiting.plan_visit, write=True)
-    abandon_visit = _method(moving.abandon_visit, write=True)
+    abandon_visit = _method(retracting.abandon_visit, write=True)
 
     run = _method(reading.run)
     count_runs = _method(reading.count_runs)

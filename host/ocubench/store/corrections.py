@@ -10,7 +10,9 @@ from ocubench.model.run import StoredRun
 from ocubench.model.values import Json
 from ocubench.store import subjects
 from ocubench.store.amendments import Amendments
-from ocubench.store.moving import lens_on_the_day, move
+from ocubench.store.lenses import lens_on_the_day
+from ocubench.store.moving.move import Move
+from ocubench.store.moving.steps import carry_out
 from ocubench.store.rows import projection, runs, visits
 
 
@@ -57,7 +59,7 @@ def correct_run(
             amendments.amend(runs.by_id(connection, other.id), {"condition": labels["condition"]})
         if target.key != owner.key:
             moved = [runs.by_id(connection, each.id) for each in (in_visit if whole_visit else parts)]
-            move(amendments, moved, visit, owner, target, facts, same_person)
+            carry_out(amendments, Move.of(connection, moved, visit, owner, target), facts, same_person)
         else:
             said = projection.statements(connection, owner.key)
             for name in for_eye(eye, {"lens": None}) if eye else ():

@@ -1,0 +1,1 @@
+"""Moves runs to the person who was really measured."""

@@ -1,0 +1,64 @@
+"""What a move concerns, as the store stands before it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from sqlite3 import Connection
+from typing import Self
+
+from ocubench.model import values
+from ocubench.model.event import Event
+from ocubench.model.run import StoredRun
+from ocubench.model.segment import Segment
+from ocubench.model.subject import Subject
+from ocubench.model.visit import Visit
+from ocubench.store import subjects
+from ocubench.store.retracting import stated_beside
+from ocubench.store.rows import runs, segments, visits
+
+
+@dataclass(frozen=True)
+class Move:
+    source: Subject  # The wrong person.
+    target: Subject  # The right one.
+    visit: Visit  # The source's.
+    moved: Sequence[StoredRun]
+    staying: Sequence[StoredRun]  # The visit's other runs.
+    vacated: Sequence[Segment]  # Those of the visit that the move leaves without runs.
+    kept: Sequence[Segment]  # The others.
+    joined: Sequence[Visit]  # The target's own visits in that sitting.
+    stated_of_target: Sequence[Event]  # In that sitting, but outside those visits.
+    spares_target: bool  # A simulated run never changes a person's record.
+
+    @classmethod
+    def of(
+        cls, connection: Connection, moved: Sequence[StoredRun], visit: Visit, source: Subject, target: Subject
+    ) -> Self:
+        moved_ids = [run.id for run in moved]
+        staying = [run for run in runs.where(connection, "visit = ?", visit.id) if run.id not in moved_ids]
+        of_visit = segments.of_visit(connection, visit.id)
+        vacated = _segments_of_only(connection, moved_ids) if staying else of_visit
+        of_target = visits.where(connection, "person = ? AND simulated = ?", target.key, visit.simulated)
+        return cls(
+            source=source,
+            target=target,
+            visit=visit,
+            moved=moved,
+            staying=staying,
+            vacated=vacated,
+            kept=[each for each in of_visit if each not in vacated],
+            joined=[other for other in of_target if other.day == visit.day and visit.includes(other.started_at)],
+            stated_of_target=stated_beside(connection, target, visit),
+            spares_target=visit.simulated and subjects.is_person(connection, target),
+        )
+
+    @property
+    def earlier_moves(self) -> list[Event]:
+        """The runs' notes of each time that they were given to another subject."""
+        return [each for run in self.moved for each in run.amendments if each.field == "subject"]
+
+
+def _segments_of_only(connection: Connection, run_ids: list[str]) -> list[Segment]:
+    """Those that hold some of these runs, and no other."""
+    with_runs = "SELECT segment FROM runs WHERE id IN (SELECT value FROM json_each(?1))"
+    with_others = "SELECT 1 FROM runs WHERE segment = segments.id AND runs.id NOT IN (SELECT value FROM json_each(?1))"
+    return segments.where(connection, f"id IN ({with_runs}) AND NOT EXISTS ({with_others})", values.to_json(run_ids))
