@@ -79,7 +79,7 @@ class Parent:
     result: Result | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class StoredRun:
     """A run with its corrections applied; `amendments` keeps what stood before."""
 

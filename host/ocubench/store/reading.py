@@ -67,7 +67,7 @@ def each_run(
     **filters: Json,
 ) -> Iterator[StoredRun]:
     def as_result(test: str, issued: dict[str, Json]) -> Result:
-        return stored_result(test, issued if figures is None else {x: issued[x] for x in issued if x in figures})
+        return stored_result(test, issued if figures is None else {x: issued[x] for x in figures if x in issued})
 
     where, parameters = _where(connection, filters)
     if limit is not None:

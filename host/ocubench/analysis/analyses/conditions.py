@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from ocubench.analysis.analyses.frames import pairs_frame, require_spread, stacked
 from ocubench.analysis.data import Criteria, Tables
@@ -60,7 +60,7 @@ def differences(sample: Sample, criteria: Criteria) -> Tables:
     frames, rows = {label: pairs_frame(pairs) for label, pairs in contrasts.items()}, []
     for label, frame in frames.items():
         by_subject = require_spread(frame.groupby("subject")["difference"].mean())
-        (mean, low, high), p = mean_with_interval(by_subject), stats.ttest_1samp(by_subject, 0).pvalue
+        (mean, low, high), p = mean_with_interval(by_subject), scipy.stats.ttest_1samp(by_subject, 0).pvalue
         rows.append((label, len(by_subject), len(frame), mean, frame["difference"].std(), low, high, p))
     table = pd.DataFrame(rows, columns=["comparison", "subjects", "eyes", "mean", "sd", "mean_low", "mean_high", "p"])
     notes = ["p is that of a paired t-test, not corrected for the number of comparisons."]
@@ -115,5 +115,5 @@ def _level_means(levels: Sequence[str], values: np.ndarray) -> pd.DataFrame:
     """Each level's mean, with Loftus and Masson's 95% interval, which omits the differences between observers."""
     n, k = values.shape
     degrees = (n - 1) * (k - 1)
-    margin = stats.t.ppf(0.975, degrees) * np.sqrt((residuals(values) ** 2).sum() / degrees / n)
+    margin = scipy.stats.t.ppf(0.975, degrees) * np.sqrt((residuals(values) ** 2).sum() / degrees / n)
     return pd.DataFrame({"level": levels, "mean": values.mean(axis=0), "margin": margin})

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import ndtr
 
 from ocubench.analysis.analyses.frames import density, example_eyes
 from ocubench.analysis.data import Criteria, Tables
@@ -95,7 +95,7 @@ def verdicts(sample: Sample, criteria: Criteria) -> Tables:
     rows = []
     for label, pairs in contrasts.items():
         differences, sds = history.changes(pairs)
-        probabilities = stats.norm.cdf(np.abs(differences) / np.hypot(sds, 2**0.5 * variation.sd))
+        probabilities = ndtr(np.abs(differences) / np.hypot(sds, 2**0.5 * variation.sd))
         changed = (probabilities >= CERTAINTY).mean(axis=0)
         rows += [(label, count, len(pairs), share) for count, share in zip(history.trials, changed, strict=True)]
     notes = [

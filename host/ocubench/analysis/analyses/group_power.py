@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from ocubench.analysis.analyses.frames import require_spread, stacked
 from ocubench.analysis.data import Criteria, Tables
@@ -81,7 +81,7 @@ def assumptions(sample: Sample, criteria: Criteria) -> Tables:
     changes, rows = _changes(sample, contrasts), []
     for label, values in changes.items():
         final = values[:, -1]
-        p_values = stats.kstest(stats.zscore(final, ddof=1), "norm").pvalue, lilliefors(final)[1]
+        p_values = scipy.stats.kstest(scipy.stats.zscore(final, ddof=1), "norm").pvalue, lilliefors(final)[1]
         rows.append((label, len(final), final.mean(), final.std(ddof=1), *p_values))
     table = pd.DataFrame(rows, columns=["comparison", "eyes", "mean", "sd", "p_kolmogorov_smirnov", "p_lilliefors"])
     steps = _changes(sample, sample.contrasts(only_neighbours=True))
@@ -89,7 +89,7 @@ def assumptions(sample: Sample, criteria: Criteria) -> Tables:
     notes = ["A p under 0.05 speaks against normality. Lilliefors' allows for the fitted mean and SD, so trust it."]
     if len(steps) > 1:
         with np.errstate(invalid="ignore", divide="ignore"):  # After one trial, every eye may have the same estimate.
-            by_trials["p_brown_forsythe"] = stats.levene(*steps.values(), center="median").pvalue
+            by_trials["p_brown_forsythe"] = scipy.stats.levene(*steps.values(), center="median").pvalue
         p = by_trials["p_brown_forsythe"].iloc[-1]
         notes.append(f"Equal variance of {', '.join(steps)} (Brown-Forsythe): p = {p:.3f}.")
     finals = stacked({label: pd.DataFrame({"difference": v[:, -1]}) for label, v in changes.items()}, "comparison")

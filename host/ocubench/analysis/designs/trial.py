@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special
 
 from ocubench.analysis.data import Tables
 from ocubench.analysis.designs import effects
@@ -101,6 +101,6 @@ def _by_arm_and_visit(eyes: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     table = subjects.groupby(keys, sort=False, dropna=False).agg(
         subjects=("mean", "size"), eyes=("size", "sum"), mean=("mean", "mean"), sd=("mean", "std")
     )
-    margin = stats.t.ppf(0.975, table["subjects"] - 1) * table["sd"] / np.sqrt(table["subjects"])
+    margin = special.stdtrit(table["subjects"] - 1, 0.975) * table["sd"] / np.sqrt(table["subjects"])
     table = table.assign(low=table["mean"] - margin, high=table["mean"] + margin).reset_index()
     return table.sort_values("arm", key=lambda arms: arms.map(names.index), kind="stable", ignore_index=True)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
 from ocubench.errors import TooLittleData
 
@@ -35,6 +35,6 @@ def adjusted_differences(covariates: np.ndarray, outcome: np.ndarray, arm: np.nd
         difference, error = contrast @ outcome, max(np.sqrt(weights @ residuals**2), 1e-12)
         spread = weights**2 @ (1 - 2 * leverage) + ((basis.T * weights @ basis) ** 2).sum()
         degrees = (contrast @ contrast) ** 2 / spread
-        margin, p = stats.t.ppf(0.975, degrees) * error, 2 * stats.t.sf(abs(difference) / error, degrees)
+        margin, p = special.stdtrit(degrees, 0.975) * error, 2 * special.stdtr(degrees, -abs(difference) / error)
         effects.append(Effect(*map(float, (difference, difference - margin, difference + margin, p))))
     return effects

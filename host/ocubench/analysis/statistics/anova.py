@@ -7,7 +7,7 @@ its time grows with the cube of the study.
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+import scipy
 
 
 class Anova(NamedTuple):
@@ -35,5 +35,5 @@ def within_observer(values: np.ndarray) -> Anova:
     f, effect, left = conditions / error, k - 1, (n - 1) * (k - 1)
     scatter = residuals(values).T @ residuals(values)
     sphericity = np.trace(scatter) ** 2 / (effect * (scatter**2).sum())
-    p, corrected_p = (stats.f.sf(f, share * effect, share * left) for share in (1, sphericity))
+    p, corrected_p = (scipy.stats.f.sf(f, share * effect, share * left) for share in (1, sphericity))
     return Anova(f, effect, left, p, corrected_p)

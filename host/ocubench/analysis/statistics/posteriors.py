@@ -1,11 +1,11 @@
 """The distribution of the difference between two posteriors (Hou 2016, equation 3)."""
 
 import numpy as np
-from scipy import stats
+from scipy.special import ndtri
 
 # A posterior is held as its quantiles at these shares, which serve as equally likely draws.
 SHARES = (np.arange(400) + 0.5) / 400
-STANDARD_NORMAL = stats.zscore(stats.norm.ppf(SHARES))
+STANDARD_NORMAL = ndtri(SHARES) / ndtri(SHARES).std()
 # Quasi-random pairs of quantile indices, which are far less noisy than as many random draws.
 _POINTS = 2000
 _STEPS = np.array([[1 / _POINTS], [(5**0.5 - 1) / 2]])

@@ -6,14 +6,14 @@ for the large effects that are usual here.
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special, stats
+from scipy import special
 from scipy.optimize import brentq, elementwise
 
 RESAMPLES = 1000
 
 
 def _power(shift: ArrayLike, degrees: ArrayLike, alpha: float) -> np.ndarray:
-    critical, shift = stats.t.isf(alpha / 2, degrees), np.minimum(shift, 1e4)
+    critical, shift = -special.stdtrit(degrees, alpha / 2), np.minimum(shift, 1e4)
     # The chance of a significant result in the wrong direction is NaN where it underflows.
     wrong_way = np.nan_to_num(special.nctdtr(degrees, shift, -critical))
     return special.nctdtr(degrees, -shift, -critical) + wrong_way

@@ -1,7 +1,7 @@
 """How closely two measurements of the same eyes agree."""
 
 import numpy as np
-from scipy import stats
+import scipy
 from scipy.optimize import brentq
 
 from ocubench.analysis.statistics.anova import mean_squares
@@ -14,13 +14,13 @@ _CAP = 2.5  # Some repeats span a real change, so no pair counts for more than t
 def repeated_measure_sd(differences: np.ndarray) -> Estimate:
     """The SD of one measurement: that of the differences between two, over √2."""
     sd, degrees = float(differences.std(ddof=1) / np.sqrt(2)), len(differences) - 1
-    low, high = sd * np.sqrt(degrees / stats.chi2.ppf([0.975, 0.025], degrees))
+    low, high = sd * np.sqrt(degrees / scipy.stats.chi2.ppf([0.975, 0.025], degrees))
     return sd, low, high
 
 
 def excess_sd(differences: np.ndarray, variances: np.ndarray) -> float:
     """The SD that, added to each measurement's own, makes the differences as large as their `variances` expect."""
-    expected = stats.chi2.expect(lambda square: min(square, _CAP**2), (1,))
+    expected = scipy.stats.chi2.expect(lambda square: min(square, _CAP**2), (1,))
 
     def surplus(sd: float) -> float:
         return np.minimum(differences**2 / (variances + 2 * sd**2), _CAP**2).mean() - expected
@@ -29,12 +29,12 @@ def excess_sd(differences: np.ndarray, variances: np.ndarray) -> float:
 
 
 def mean_with_interval(values: np.ndarray) -> Estimate:
-    return values.mean(), *stats.ttest_1samp(values, 0).confidence_interval()
+    return values.mean(), *scipy.stats.ttest_1samp(values, 0).confidence_interval()
 
 
 def limits_of_agreement(mean: float, sd: float, count: int) -> tuple[Estimate, Estimate]:
     """Bland and Altman's lower and upper limit, from `count` independent differences."""
-    margin = stats.t.ppf(0.975, count - 1) * sd * np.sqrt(1 / count + 1.96**2 / (2 * (count - 1)))
+    margin = scipy.stats.t.ppf(0.975, count - 1) * sd * np.sqrt(1 / count + 1.96**2 / (2 * (count - 1)))
     lower, upper = mean - 1.96 * sd, mean + 1.96 * sd
     return (lower, lower - margin, lower + margin), (upper, upper - margin, upper + margin)
 
@@ -47,7 +47,7 @@ def intraclass_correlation(values: np.ndarray) -> Estimate:
     # Satterthwaite's degrees of freedom for the mix of mean squares in the denominator.
     a, b = k * icc * occasions, (n * (1 + (k - 1) * icc) - k * icc) * error
     degrees = (a + b) ** 2 / (a**2 / (k - 1) + b**2 / ((n - 1) * (k - 1)))
-    above, below = stats.f.ppf(0.975, n - 1, degrees), stats.f.ppf(0.975, degrees, n - 1)
+    above, below = scipy.stats.f.ppf(0.975, n - 1, degrees), scipy.stats.f.ppf(0.975, degrees, n - 1)
     rest = k * occasions + (k * n - k - n) * error
     low = n * (eyes - above * error) / (above * rest + n * eyes)
     return icc, low, n * (below * eyes - error) / (rest + n * below * eyes)
@@ -64,7 +64,7 @@ def ellipse(points: np.ndarray, share: float) -> np.ndarray:
     """The outline that holds this share of the Gaussian fitted to points[point, xy]."""
     variances, axes = np.linalg.eigh(np.cov(points.T))
     angles = np.linspace(0, 2 * np.pi, 121)
-    radii = np.sqrt(np.maximum(variances, 0) * stats.chi2.ppf(share, 2))
+    radii = np.sqrt(np.maximum(variances, 0) * scipy.stats.chi2.ppf(share, 2))
     return points.mean(axis=0) + np.column_stack([np.cos(angles), np.sin(angles)]) * radii @ axes.T
 
 

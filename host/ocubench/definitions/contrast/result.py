@@ -12,7 +12,7 @@ from ocubench.model.values import Json
 
 # Results of version 1 do not say which frequencies were shown. The bench has none finer than this.
 _BENCH_FREQUENCIES = (1.19, 30.95)
-_FLOORED = ("curve", "log_sensitivity", "peak_log_sensitivity")
+_FLOORED = {name + end for name in ("curve", "log_sensitivity", "peak_log_sensitivity") for end in ("", "_interval")}
 _PARAMETER_COLUMNS = {
     "peak_gain": "parameter_peak_gain",
     "peak_frequency": "parameter_peak_frequency_cpd",
@@ -58,8 +58,7 @@ class ContrastResult(Result):
     @classmethod
     def _without_extrapolation(cls, issued: dict[str, Json]) -> dict[str, Json]:
         """Earlier releases issued a log S below 0, and a cut-off beyond the finest detail that was shown."""
-        names = issued.keys() & {*_FLOORED, *(f"{name}_interval" for name in _FLOORED)}
-        fields = issued | {name: _floored(issued[name]) for name in names}
+        fields = issued | {name: _floored(issued[name]) for name in issued.keys() & _FLOORED}
         if (acuity := issued.get("acuity")) is None or "acuity_is_lower_bound" in issued:
             return fields
         finest = (issued.get("tested_frequencies") or _BENCH_FREQUENCIES)[1]

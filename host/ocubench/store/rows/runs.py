@@ -11,7 +11,7 @@ from pydantic_core import from_json
 from ocubench.definitions.registry import stored_result
 from ocubench.errors import OcubenchError
 from ocubench.model import values
-from ocubench.model.event import MOVED
+from ocubench.model.event import MOVED, Event
 from ocubench.model.result import Result
 from ocubench.model.run import Parent, RunHeader, StoredRun, TrialRecord
 from ocubench.model.values import Json, to_json
@@ -25,6 +25,7 @@ _OWN = (
     "ordered_at",
 )
 COLUMNS = ", ".join(("id", "segment", "measurement", "result", "result_checksum", *_HEADER, *_OWN))
+_IS_AMENDED = "EXISTS (SELECT 1 FROM events WHERE owner = placed_runs.id)"
 TRIAL_COLUMNS = "number, stimulus, response, reaction_ms, boot_id, trial_id"
 INSERT_TRIAL = "INSERT INTO trials VALUES (?, ?, ?, ?, ?, ?, ?)"
 INSERT_UNDONE = "INSERT OR IGNORE INTO undone_trials VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
@@ -61,14 +62,9 @@ def where(
     as_result: ResultReader = stored_result,
 ) -> Iterator[StoredRun]:
     """Oldest first. `condition` is on the view `placed_runs`, which adds each run's visit and person."""
-    # As a join, so that SQLite can begin with whichever is fewer: the runs or the events.
-    theirs = f"SELECT events.rowid FROM events JOIN (SELECT id FROM placed_runs WHERE {condition}) ON id = owner"
-    amendments = events.where(connection, f"field != '{MOVED}' AND rowid IN ({theirs})", *parameters)
-    rows = connection.execute(
-        f"SELECT n, subject, visit, day, facts, {COLUMNS} FROM placed_runs WHERE {condition} ORDER BY ordered_at, n",
-        parameters,
-    )
-    for number, subject, visit_id, day, facts, run_id, _, parent_id, issued, stored_checksum, *rest in rows:
+    query = f"SELECT n, subject, visit, day, facts, {_IS_AMENDED}, {COLUMNS} FROM placed_runs WHERE {condition}"
+    rows = connection.execute(f"{query} ORDER BY ordered_at, n", parameters)
+    for number, subject, visit_id, day, facts, is_amended, run_id, _, parent_id, issued, stored_checksum, *rest in rows:
         with reading_rows():
             header = dict(zip(_HEADER, rest, strict=False))
             header.update(simulated=bool(header["simulated"]), settings=dict(_parsed_settings(header["settings"])))
@@ -76,7 +72,7 @@ def where(
                 run_id,
                 RunHeader(subject, **header),
                 result=_result(header["test"], issued, stored_checksum, as_result),
-                amendments=tuple(amendments.get(run_id, ())),
+                amendments=_amendments(connection, run_id) if is_amended else (),
                 trials=read_trials(connection, number) if with_trials else [],
                 visit_id=visit_id,
                 day=day and date.fromisoformat(day),
@@ -87,6 +83,10 @@ def where(
             if run.header.eye not in values.EYES or datetime.fromisoformat(run.started_at).tzinfo is None:
                 raise DamagedRow
         yield run
+
+
+def _amendments(connection: Connection, run_id: str) -> tuple[Event, ...]:
+    return tuple(events.where(connection, "owner = ? AND field != ?", run_id, MOVED)[run_id])
 
 
 @lru_cache(maxsize=1024)
