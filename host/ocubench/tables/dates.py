@@ -3,7 +3,7 @@
 import re
 import warnings
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, time
 
 from dateutil import parser
 
@@ -14,6 +14,7 @@ _YEAR_LAST = re.compile(r"(?<![\d:])(\d{1,2})([-/. ]) ?(\d{1,2})\2 ?(\d{4}|\d{2}
 # 2026-03-14_15h39.05.576, and from older versions 2026_Mar_14_1539.
 _PSYCHOPY = re.compile(r"^(\d{4})[-_](\w+)[-_](\d\d)_(\d\d)h?(\d\d)(?:\.(\d\d(?:\.\d+)?))?$")
 _ISO = re.compile(r"\d{4}-\d\d-\d\dT")
+_CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AP]M)?", re.IGNORECASE)
 _YEARS = range(1900, 2200)
 
 
@@ -42,6 +43,12 @@ def parse_moment(text: str) -> datetime:
         problem = "could be read day first or month first" if found else "is not a date"
         raise UsageError(f"{text[:40]!r} {problem}. Write it as year-month-day, such as 2026-03-14.")
     return found.pop()
+
+
+def time_of_day(text: str) -> time | None:
+    """Such as 14:05, 14:05:30 or 2:05 PM."""
+    moment = _parse(f"2000-01-01 {text}") if _CLOCK.fullmatch(text) else None
+    return moment.time() if moment else None
 
 
 def _parse(text: str) -> datetime | None:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
@@ -116,6 +116,13 @@ class Row:
 
     def optional_moment(self, column: str) -> datetime | None:
         return self._value(DATE, column)
+
+    def optional_time(self, column: str) -> time | None:
+        if (cell := self.cell(column)).casefold() in NO_VALUE:
+            return None
+        if (found := dates.time_of_day(cell)) is None:
+            raise self.error(f"{self.heading(column)} {cell[:40]!r} is not a time of day. Write one such as 14:05.")
+        return found
 
     def choice(self, column: str, choices: Mapping[str, Value]) -> Value:
         """`choices` maps each spelling, in lower case, to its value. FLAGS is one such map."""

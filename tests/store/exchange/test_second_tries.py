@@ -1,6 +1,6 @@
 """Slips in another instrument's file are refused, and a second try mends the first."""
 
-from datetime import date
+from datetime import date, datetime, time
 from itertools import permutations
 from pathlib import Path
 
@@ -16,6 +16,11 @@ def take(cli, *lines, options=(), status=0):
     Path("log.csv").write_text("\n".join(lines) + "\n")
     done = cli("import", "log.csv", "--instrument", "C-Quant", *options, *["--json"] * (not status), status=status)
     return done.stderr if status else tuple(done.json[name] for name in ("added", "updated", "unchanged"))
+
+
+def said(cli, *lines):
+    Path("log.csv").write_text("\n".join(lines) + "\n")
+    return cli("import", "log.csv", "--instrument", "C-Quant").stdout
 
 
 def held(cli, *names, store=()):
@@ -138,16 +143,54 @@ def test_other_columns_or_rows_of_a_file_are_no_second_try(cli):
     assert held(cli, "subject", "eye") == [("P1", "left"), ("P1", "right"), ("Y-P1", "left"), ("Y-P1", "right")]
 
 
-@pytest.mark.parametrize("mended", ["P2,OD,2021-11-15", "P2,OS,2021-11-05", "P3,OD,2021-11-05"])
-def test_a_slip_that_is_put_right_in_the_log_is_put_right_in_the_store(cli, mended):
+@pytest.mark.parametrize("changed", ["P2,OD,2021-11-15", "P2,OS,2021-11-05", "P3,OD,2021-11-05"])
+def test_a_row_that_may_be_a_correction_or_a_new_visit_replaces_nothing_and_is_named(cli, changed):
     others = [f"P1,OD,202{year}-01-01,1.0" for year in range(3)]
-    take(cli, LOG, *others)
     take(cli, LOG, *others, "P2,OD,2021-11-05,1.1")
+    _, earlier = max(held(cli, "log_s", "id"))
+    assert f"run {earlier} of 'P2' (right eye, 2021-11-05, C-Quant) is like" in said(
+        cli, LOG, *others, f"{changed},1.1"
+    )
+    assert held(cli, "log_s").count((1.1,)) == 2
+
+
+@pytest.mark.parametrize("mended", ["P2{},OD,2021-11-15", "P2{},OS,2021-11-05", "P3{},OD,2021-11-05"])
+def test_four_slips_that_are_put_right_in_the_log_are_put_right_in_the_store(cli, mended):
+    def log(labels):
+        return LOG, *(f"{labels.format(n)},1.{n}" for n in range(4))
+
+    take(cli, *log("P2{},OD,2021-11-05"))
     cli("export", "early.csv")
-    assert take(cli, LOG, *others, f"{mended},1.1") == (0, 1, 3)
+    assert take(cli, *log(mended)) == (0, 4, 0)
     cli("import", "early.csv")
     subject, eye, day = mended.split(",")
-    assert held(cli, "subject", "eye", "local_date")[3:] == [(subject, {"OD": "right", "OS": "left"}[eye], day)]
+    expected = [(subject.format(n), {"OD": "right", "OS": "left"}[eye], day) for n in range(4)]
+    assert held(cli, "subject", "eye", "local_date") == expected
+
+
+def test_a_corrected_id_is_named_in_a_short_or_undated_log(cli):
+    take(cli, LOG, "002,OD,2026-03-13,1.31", "003,OD,,1.2")
+    told = said(cli, LOG, "001,OD,2026-03-01,1.0", "030,OD,,1.2", "020,OD,2026-03-13,1.31")
+    assert "is like '020'" in told and "is like '030'" in told
+
+
+def test_a_time_column_is_offered_and_then_read(cli):
+    rows = f"{LOG},Time", "P1,OD,2021-03-04,1.2,9:05", "P1,OD,2021-03-04,1.3,2:30 PM", "P1,OS,2021-03-04,1.4,"
+    named = "--column", "Time=time_of_day"
+    assert "--column 'Time=time_of_day'" in said(cli, *rows)
+    assert take(cli, *rows, options=named) == (0, 2, 1)
+    assert take(cli, *rows) == (0, 0, 3)
+    starts = [datetime.fromisoformat(at).astimezone() for _, at in held(cli, "log_s", "started_at")]
+    assert len(starts) == 3 and [f"{at:%d %H:%M}" for at in starts[:2]] == ["04 09:05", "04 14:30"]
+    for slip in ("month 3", "25:00", "0.5"):
+        assert "not a time of day" in take(cli, rows[0], f"P1,OD,2021-03-04,1.2,{slip}", options=named, status=1)
+
+
+def test_a_workbook_s_time_cell_is_read(cli):
+    file = workbook([*HEADER, "Time of day"], ["P1", date(2021, 8, 3), "OD", 1.19, 0.04, time(14, 5)])
+    cli("import", file, "--instrument", "C-Quant")
+    [(at,)] = held(cli, "started_at")
+    assert datetime.fromisoformat(at) == datetime(2021, 8, 3, 14, 5).astimezone()
 
 
 def test_a_printout_of_the_baseline_and_the_latest_visit_replaces_no_visit(cli):
@@ -181,10 +224,9 @@ def test_ids_that_have_lost_their_zeros_are_asked_about(cli, prefix):
 def test_a_log_may_be_sorted_anew_and_a_row_that_has_left_it_is_named(cli):
     others = [f"P1,OD,202{year}-01-01,1.0" for year in range(6)]
     take(cli, LOG, *others, "P2,OD,2021-11-05,1.1", "P4,OD,2021-11-06,1.3")
-    Path("log.csv").write_text("\n".join([LOG, "P3,OD,2021-11-05,1.1", "P4,OD,2021-11-16,1.4", *others]))
-    said = cli("import", "log.csv", "--instrument", "C-Quant").stdout
-    assert held(cli, "subject", "log_s")[6:] == [("P3", 1.1), ("P4", 1.3), ("P4", 1.4)]
-    assert "No longer in this log" in said and "'P4' (right eye, 2021-11-06" in said
+    told = said(cli, LOG, "P3,OD,2021-11-05,1.1", "P4,OD,2021-11-16,1.4", *others)
+    assert held(cli, "subject", "log_s")[6:] == [("P2", 1.1), ("P3", 1.1), ("P4", 1.3), ("P4", 1.4)]
+    assert "is like 'P3'" in told and "No longer in this log" in told and "'P4' (right eye, 2021-11-06" in told
 
 
 def test_an_erased_subject_stays_out_of_their_log_however_it_is_changed(cli):
@@ -208,7 +250,7 @@ def test_a_log_that_has_grown_gets_the_prefix_that_was_forgotten(cli):
 
 
 def test_what_may_be_a_slip_but_cannot_be_settled_is_named(cli):
-    def said(lines, *options, status=0):
+    def output(lines, *options, status=0):
         Path("in.csv").write_text("\n".join(lines))
         done = cli("import", "in.csv", "--instrument", "X", *options, status=status)
         return done.stdout + done.stderr
@@ -216,20 +258,20 @@ def test_what_may_be_a_slip_but_cannot_be_settled_is_named(cli):
     def trials(subject):
         return "subject,eye,sf,contrast,correct", *(f"{subject},OD,{2 + n},0.0{n + 1},{n % 2}" for n in range(8))
 
-    said(trials("a"), "--alternatives", 2)
-    assert "repeats the figures" in said(trials("b"), "--alternatives", 2)
-    assert "alternatives is 2 in the store and 4" in said(trials("b"), "--alternatives", 4, status=1)
+    output(trials("a"), "--alternatives", 2)
+    assert "repeats the figures" in output(trials("b"), "--alternatives", 2)
+    assert "alternatives is 2 in the store and 4" in output(trials("b"), "--alternatives", 4, status=1)
     rows = "subject,eye,date,A,B", "P1,OD,01/02/2021,1.2,1.9", "P2,OD,01/02/2021,1.3,1.8"
-    said(rows, "--column", "B=log_s", "--dates", "mdy")
-    assert "Another column of these lines" in said(rows, "--column", "A=log_s", "--dates", "dmy")
+    output(rows, "--column", "B=log_s", "--dates", "mdy")
+    assert "Another column of these lines" in output(rows, "--column", "A=log_s", "--dates", "dmy")
 
 
 def test_an_erased_subject_does_not_come_back_under_the_id_that_was_a_slip(cli):
-    others = [f"P1,OD,202{year}-01-01,1.0" for year in range(3)]
-    for subject in ("004", "040"):
-        take(cli, LOG, *others, f"{subject},OD,2021-11-05,1.1")
+    rows = "A,B,eye,date,log_s", *(f"P1,P1,OD,202{year}-01-01,1.0" for year in range(3)), "004,040,OD,2021-11-05,1.1"
+    for heading in "AB":
+        take(cli, *rows, options=("--column", f"{heading}=subject"))
     cli("erase", "040", "--yes")
-    take(cli, LOG, *others, "004,OD,2021-11-05,1.1")
+    take(cli, *rows, options=("--column", "A=subject"))
     assert [(each["id"], each["run_count"]) for each in cli("subjects", "--json").json] == [("P1", 3)]
 
 
@@ -244,8 +286,8 @@ def test_a_run_that_was_moved_stays_moved_when_its_log_gains_a_column(cli):
 def test_one_equal_figure_in_another_file_is_kept_and_named(cli):
     take(cli, LOG, "P1,OD,,1.2", "P2,OD,,1.3")
     Path("later.csv").write_text(f"{LOG}\nP1,OD,2026-01-01,1.2\nP3,OD,2026-01-01,1.4\n")
-    said = cli("import", "later.csv", "--instrument", "C-Quant").stdout
-    assert "Added 2 runs" in said and "repeats the figures of 1 stored run" in said and len(held(cli, "id")) == 4
+    told = cli("import", "later.csv", "--instrument", "C-Quant").stdout
+    assert "Added 2 runs" in told and "repeats the figures of 1 stored run" in told and len(held(cli, "id")) == 4
 
 
 def test_repeats_that_differ_in_any_cell_are_kept_and_naming_them_adds_nothing(cli):

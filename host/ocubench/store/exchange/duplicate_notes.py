@@ -9,36 +9,40 @@ from ocubench.tables.layout import some_of
 
 
 def notes_on(connection: sqlite3.Connection, candidates: Pairs, replaced: Pairs) -> list[str]:
-    def named(reading: Reading) -> str:
-        return f"{reading.run.header.subject!r} ({described(reading.run)})"
-
-    changed = [f"{named(old)} is now {named(new)}" for old, (new, *_) in replaced.items() if contradictions(new, old)]
-    taken, alike, reread, gone = set(chain(replaced, *replaced.values())), [], [], []
+    taken = set(chain(replaced, *replaced.values()))
     files_now = {each.origin.file for each in candidates if each.is_incoming and each.in_log}
-    for old in (each for each in candidates if not (each in taken or each.is_incoming or each.run.excluded)):
+    alike, reread, gone = [], [], []
+    for old in candidates:
+        if old in taken or old.is_incoming or old.run.excluded:
+            continue
         near = [each for each in candidates[old] if each not in taken and len(contradictions(each, old)) <= 1]
-        if with_same_data(connection, old, near):
-            alike.append(f"run {old.run.id} of {named(old)}")
+        if same := with_same_data(connection, old, near):
+            alike.append(f"run {old.run.id} of {_named(old)} is like {_named(same[0])}")
         elif any(_is_other_column(each, old) for each in candidates[old]):
-            reread.append(f"run {old.run.id} of {named(old)}")
+            reread.append(f"run {old.run.id} of {_named(old)}")
         elif old.in_log and old.origin.file not in files_now:
-            gone.append(f"run {old.run.id} of {named(old)}")
-    notes = [f"The same rows were imported before, and this reading replaces that: {some_of(changed, 3)}."] * bool(
-        changed
-    )
+            gone.append(f"run {old.run.id} of {_named(old)}")
+    changed = [f"{_named(old)} is now {_named(new)}" for old, (new, *_) in replaced.items() if contradictions(new, old)]
+    notes = []
+    if changed:
+        notes.append(f"The same rows were imported before, and this reading replaces that: {some_of(changed, 3)}.")
     if alike:
         notes.append(
-            f"The file repeats the figures of {counted(len(alike), 'stored run')}: {some_of(alike, 3)}. "
-            "If it is the same measurement, leave one out with `ocubench exclude`."
+            f"The file repeats the figures of {counted(len(alike), 'stored run')}, and both are kept: "
+            f"{some_of(alike)}. If a row was corrected, leave its earlier run out with `ocubench exclude`."
         )
     if reread:
         notes.append(
-            f"Another column of these lines was imported before: {some_of(reread, 3)}. "
+            f"Another column of these lines was imported before: {some_of(reread)}. "
             "If that was a slip, leave those runs out with `ocubench exclude`."
         )
     if gone:
-        notes.append(f"No longer in this log, but kept: {some_of(gone, 3)}. Use `ocubench exclude` for a wrong one.")
+        notes.append(f"No longer in this log, but kept: {some_of(gone)}. Use `ocubench exclude` for a wrong one.")
     return notes
+
+
+def _named(reading: Reading) -> str:
+    return f"{reading.run.header.subject!r} ({described(reading.run)})"
 
 
 def _is_other_column(one: Reading, other: Reading) -> bool:

@@ -11,11 +11,13 @@ from ocubench.store import subjects
 from ocubench.store.exchange.comparing import as_made, moment_of
 from ocubench.store.exchange.duplicate_notes import notes_on
 from ocubench.store.exchange.readings import (
+    FEWEST_ALIKE,
     Pairs,
     Reading,
     contradictions,
     described,
     find_candidates,
+    is_same_cell,
     is_same_row,
     load_readings,
     with_same_data,
@@ -37,8 +39,9 @@ def drop_duplicates(
     candidates = find_candidates(load_readings(connection, incoming, in_file, read_now))
     replaced = _pair_by_data(connection, candidates)
     doubtful = [old for old, kept in replaced.items() if not _is_certain(kept[0], old)]
-    # One figure may agree by chance. So may a few, in a file of new measurements whose other figures differ.
-    if len(doubtful) <= max(1, _count_other_data(candidates, replaced)):
+    # A few figures may agree by chance. So may more, in a file of new measurements whose other figures differ.
+    different_figures = len({old.origin.result_checksum for old in doubtful})
+    if different_figures < FEWEST_ALIKE or len(doubtful) <= _count_other_data(candidates, replaced):
         replaced = {old: kept for old, kept in replaced.items() if old not in doubtful}
     for old, kept in replaced.items():
         _replace(connection, old, kept)
@@ -91,9 +94,13 @@ def _may_replace(new: Reading, old: Reading) -> bool:
 
 
 def _is_certain(new: Reading, old: Reading) -> bool:
-    """Whether there is more evidence than an equal figure."""
+    """Whether there is more evidence than an equal figure.
+
+    In a changed file, a row with another date, eye or ID may be a correction, or a new visit in the old one's place.
+    """
     corrected_alike = (new.labels, moment_of(new.run)) == (old.labels, moment_of(old.run))
-    return is_same_row(new, old) or old.run.trial_count > 0 or corrected_alike
+    filled_in = is_same_row(new, old) and not contradictions(new, old)
+    return is_same_cell(new, old) or old.run.trial_count > 0 or corrected_alike or filled_in
 
 
 def _replace(connection: sqlite3.Connection, old: Reading, kept: list[Reading]) -> None:

@@ -61,7 +61,7 @@ def open_table(path: Path, spelling: Spelling | None, hints: Hints, columns: Col
     spellings: dict[str, Sequence[str]] = dict(parsing.OTHER_SPELLINGS)
     for test in run_tests():
         spellings |= test.trial_format.spellings
-    kinds = {**run_columns(columns), **columns.of_trials, "details": str}
+    kinds = {**run_columns(columns), **columns.of_trials, "details": str, "time_of_day": str}
     known = {name: spellings.get(name, ()) for name in kinds}
     dates = [name for name in kinds if name.endswith(("_at", "_date"))]
     texts = [name for name, kind in kinds.items() if kind is str and name not in dates]

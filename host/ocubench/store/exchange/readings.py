@@ -5,6 +5,7 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import time
 from itertools import chain
 
 from ocubench.model import values
@@ -18,7 +19,7 @@ from ocubench.store.rows import runs
 from ocubench.store.rows.events import AMONG
 
 _SHARE_OF_A_VERSION = 0.75  # A printout of the baseline and the latest visit has half of the one before.
-_FEWEST_ALIKE = 4  # Fewer figures may agree by chance.
+FEWEST_ALIKE = 4  # Fewer figures may agree by chance.
 _SETTINGS = ("apparatus", "task", "luminance_cd_m2", "glare_lux", "unit_id", "correction")
 
 
@@ -40,14 +41,19 @@ class Reading:
     def labels(self) -> tuple[str, str, str | None]:
         return self.run.header.subject, self.run.header.eye, self.run.header.condition
 
+    @property
+    def is_timed(self) -> bool:
+        """Whether its file gave the time of day as well as the date."""
+        return self.run.day is not None and self.run.local_start.time() != time()
+
     def places_in_log(self) -> set[object]:
         """A log may have been sorted again, so a row is known by its date as well as by its line."""
         return {each for each in (self.origin.cell, moment_of(self.run)) if each and self.in_log}
 
-    def rank(self) -> tuple[bool, bool, int, bool, str]:
+    def rank(self) -> tuple[bool, bool, bool, int, bool, str]:
         """A fuller reading ranks higher. Every store ranks alike, so the order of merges does not matter."""
         run, corrected = self.run, self.labels != self.labels_as_read
-        return bool(run.day), bool(as_made(run, "condition")), len(figures_of(run)), corrected, run.id
+        return bool(run.day), self.is_timed, bool(as_made(run, "condition")), len(figures_of(run)), corrected, run.id
 
 
 Pairs = dict[Reading, list[Reading]]
@@ -61,7 +67,7 @@ def load_readings(
     versions = _versions_of_log(imported, in_file, read_now)
     sides = [[each for each in imported if each in incoming], [each for each in imported if each not in in_file]]
     match_keys = {each: x.match_keys() | ({"log"} if x.file in versions else set()) for each, x in imported.items()}
-    shared = set.intersection(*({match_key for each in side for match_key in match_keys[each]} for side in sides))
+    shared = set.intersection(*({key for each in side for key in match_keys[each]} for side in sides))
     chosen = [each for each in chain(*sides) if match_keys[each] & shared]
     now, found = values.timestamp(), []
     for run in runs.where(connection, f"id {AMONG}", to_json(chosen)):
@@ -79,14 +85,14 @@ def _versions_of_log(imported: dict[str, Provenance], in_file: Collection[str], 
     logs: dict[str, dict[str, Provenance]] = defaultdict(dict)
     for run_id, origin in imported.items():
         if new and origin.source_row and run_id not in read_now:
-            logs[origin.file.partition("-")[0]][run_id] = origin
+            logs[origin.log][run_id] = origin
     found = {origin.file for origin in new}
     for log in logs.values():
         known = {run_id for run_id in log if run_id in in_file}
         # Under another prefix or instrument a run has another ID, but the same figures in the same cell.
         alike = {run_id for run_id, origin in log.items() if (origin.cell, origin.result_checksum) in figures}
         different_figures = {log[run_id].result_checksum for run_id in alike}
-        kept = known | alike if len(different_figures) >= _FEWEST_ALIKE else known
+        kept = known | alike if len(different_figures) >= FEWEST_ALIKE else known
         if len(kept) >= _SHARE_OF_A_VERSION * len(log):
             found.update(origin.file for origin in log.values())
     return found
@@ -100,14 +106,12 @@ def find_candidates(readings: list[Reading]) -> Pairs:
     def group(reading: Reading, match_key: object, is_incoming: bool) -> list[Reading]:
         return groups[match_key, is_incoming, reading.run.header.test, reading.run.header.simulated]
 
-    match_keys = {each: sorted(each.origin.match_keys() | each.places_in_log(), key=str) for each in readings}
+    keys = {each: sorted(each.origin.match_keys() | each.places_in_log(), key=str) for each in readings}
     for each in readings:
-        for match_key in match_keys[each]:
-            group(each, match_key, each.is_incoming).append(each)
+        for key in keys[each]:
+            group(each, key, each.is_incoming).append(each)
     return {
-        each: list(
-            dict.fromkeys(chain(*(group(each, match_key, not each.is_incoming) for match_key in match_keys[each])))
-        )
+        each: list(dict.fromkeys(chain(*(group(each, key, not each.is_incoming) for key in keys[each]))))
         for each in readings
     }
 
@@ -119,7 +123,8 @@ def contradictions(one: Reading, other: Reading) -> set[str]:
         ours, theirs = ({as_made(each.run, name), label_of(each.run, name)} for each in (one, other))
         if ours.isdisjoint(theirs) and _clash(label_of(one.run, name), label_of(other.run, name)):
             found.add(name)
-    if _clash(moment_of(one.run), moment_of(other.run)):
+    both_timed = one.is_timed and other.is_timed
+    if _clash(*(moment_of(each.run) if both_timed else each.run.day for each in (one, other))):
         found.add("date")
     if one.origin.person != other.origin.person and one.origin.id_as_read != other.origin.id_as_read:
         found.add("subject")
@@ -130,9 +135,14 @@ def _clash(one: object, other: object) -> bool:
     return one is not None and other is not None and not agree(one, other)
 
 
+def is_same_cell(one: Reading, other: Reading) -> bool:
+    """Of one unchanged file."""
+    return bool(one.origin.source_row) and one.origin.source_row == other.origin.source_row
+
+
 def is_same_row(one: Reading, other: Reading) -> bool:
-    """Of one file; or of two versions of a log, between which one of the row's labels was put right."""
-    if one.origin.source_row and one.origin.source_row == other.origin.source_row:
+    """Of one file; or, as far as can be told, of two versions of a log that differ in at most one of its labels."""
+    if is_same_cell(one, other):
         return True
     is_near = one.origin.file != other.origin.file and one.places_in_log() & other.places_in_log()
     return bool(is_near) and len(contradictions(one, other)) <= 1

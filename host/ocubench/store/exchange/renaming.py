@@ -38,10 +38,16 @@ class Provenance(NamedTuple):
     source_row: str | None
     trial_count: int
     result_checksum: int | None
+    day: str | None
 
     @property
     def file(self) -> str:
         return (self.source_row or "").partition(":")[0]
+
+    @property
+    def log(self) -> str:
+        """The same for all files of one name."""
+        return self.file.partition("-")[0]
 
     @property
     def cell(self) -> str:
@@ -49,9 +55,13 @@ class Provenance(NamedTuple):
         return (self.source_row or "").partition(":")[2]
 
     def match_keys(self) -> set[object]:
-        """Another reading of the same measurement has one of these too: person, line, or the result of its trials."""
-        line = self.source_row and self.source_row.rpartition(":")[0]
-        return {each for each in (self.person, line, self.trial_count and self.result_checksum) if each}
+        """Another reading of the same measurement shares one of these. An equal figure alone would match too many."""
+        keys: set[object] = {self.person}
+        if self.source_row:
+            keys |= {self.source_row.rpartition(":")[0], (self.log, self.cell, self.result_checksum)}
+        if self.result_checksum and (self.trial_count or self.day):
+            keys.add(self.result_checksum if self.trial_count else (self.day, self.result_checksum))
+        return keys
 
 
 def provenances(connection: sqlite3.Connection) -> dict[str, Provenance]:
@@ -60,7 +70,8 @@ def provenances(connection: sqlite3.Connection) -> dict[str, Provenance]:
         f"""SELECT runs.id, segment, key, person, coalesce(
             (SELECT json_extract(old, '$') FROM events WHERE owner = runs.id AND field = 'subject' ORDER BY at), label
         ), json_extract(settings, '$.{OTHER_INSTRUMENT}') NOT NULL, json_extract(settings, '$.{SOURCE_ROW}'),
-        trial_count, result_checksum FROM runs JOIN segments ON segment = segments.id JOIN subjects ON subject = key"""
+        trial_count, result_checksum, day
+        FROM runs JOIN segments ON segment = segments.id JOIN subjects ON subject = key"""
     )
     return {run_id: Provenance(*rest) for run_id, *rest in found}
 

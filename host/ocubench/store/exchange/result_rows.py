@@ -4,6 +4,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime, time
 
 from ocubench.definitions import CONTRAST, RunTest, run_tests
 from ocubench.errors import UsageError
@@ -20,6 +21,7 @@ from ocubench.tables import FLAGS, Row, Table
 from ocubench.tables.layout import fold
 
 _SUMMARIES = ("total", "sum", "mean", "average", "median")  # What stands under the IDs, in a last row.
+_TIME_HEADINGS = ("time", "testtime", "examtime")  # Each may also head a duration, or a visit such as `month 3`.
 
 
 def figure_columns(test: RunTest) -> list[str]:
@@ -44,9 +46,12 @@ class ResultReader:
         """All that it stores."""
         own = {name for test in self.tests for name in (*figure_columns(test), *test.trial_format.run_columns)}
         task = {"task"} if CONTRAST in self.tests else set()
-        return {*parsing.LABELS, "reliable", "reason", "host_version", *own, *task, *self._curve_columns}
+        others = ("time_of_day", "reliable", "reason", "host_version")
+        return {*parsing.LABELS, *others, *own, *task, *self._curve_columns}
 
     def read(self, instrument: str) -> None:
+        if times := [each for each in self._table.unused(self._table.positions) if fold(each) in _TIME_HEADINGS]:
+            self.notes.append(f"If {times[0]} is the time of day, import again with --column '{times[0]}=time_of_day'.")
         births, ages = _rows_with_birth_dates(self._table), Ages()
 
         def parsed(row: Row, test: RunTest = CONTRAST) -> StoredRun:
@@ -67,7 +72,7 @@ class ResultReader:
     def _rows(self) -> Iterator[Row]:
         for row in rows_by_eye(self._table):
             if fold(row.cell("subject")) not in _SUMMARIES or row.cell("started_at"):
-                yield row
+                yield _with_time_of_day(row)
             else:
                 self.notes.append(f"Line {row.line}, {row.cell('subject')!r}, is no subject, and was left out.")
 
@@ -92,6 +97,17 @@ class ResultReader:
         main = next(name for name in (result.measure.field, *reversed(self._curve_columns)) if name in row.positions)
         run = parsing.with_source(run, self._table, row.line, row.positions[main])
         runs.insert(self._connection, run, placing.place_run(self._connection, run))
+
+
+def _with_time_of_day(row: Row) -> Row:
+    """Joins it to the date."""
+    if (clock := row.optional_time("time_of_day")) is None or not (day := row.optional_moment("started_at")):
+        return row
+    if day.time() not in (time(), clock):
+        raise row.error(f"{row.heading('started_at')} has another time than {row.heading('time_of_day')}. Remove one.")
+    cells = list(row.cells)
+    cells[row.positions["started_at"]] = datetime.combine(day, clock, day.tzinfo).isoformat()
+    return replace(row, cells=cells)
 
 
 def _result(row: Row, test: RunTest, curve: curves.Curve) -> Result | None:
