@@ -45,13 +45,14 @@ class Server:
         """During a trial it never waits for the rest of a frame, since a press would be missed meanwhile.
 
         Between trials it does, to take uploads at full speed. If the host dies there, the watchdog ends the wait.
+        That reset would wipe an answer, so while one is held it waits only in a frame that must be an upload.
         """
         trial = self._board.trial
         for index in range(_BYTES_PER_STEP):
             if not self._input.poll(0 if index else STEP_MS):
                 break
             byte = sys.stdin.buffer.read(1)
-            if byte == codec.START and not (trial and not trial.ended):
+            if byte == codec.START and not trial:
                 return sys.stdin.buffer.readline(limits.MAX_LINE_BYTES)
             if byte == b"\n":
                 line, self._partial = self._partial, b""
@@ -59,6 +60,9 @@ class Server:
                     return line
             elif byte == codec.START or self._partial:
                 self._partial = self._partial[-_LONGEST_IN_TRIAL_BYTES:] + byte
+                if len(self._partial) > _LONGEST_IN_TRIAL_BYTES and (not trial or trial.ended):
+                    start, self._partial = self._partial, b""
+                    return start + sys.stdin.buffer.readline(limits.MAX_LINE_BYTES)
         return b""
 
     def _serve(self, line: bytes) -> None:

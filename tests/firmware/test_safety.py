@@ -1,5 +1,7 @@
 """Whatever fails, the light ends."""
 
+import zlib
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -84,6 +86,18 @@ def test_after_a_late_hello_of_an_earlier_session_the_host_reconnects_at_once(li
     lit.wire.write(codec.encode("HELLO", (lit.report().sequence + 100) % codec.SEQUENCES, {"nonce": 1}))
     boot_id, began_s = lit.identity.boot_id, lit.bench.monotonic()
     assert lit.with_reconnect(lit.report).boot_id == boot_id and lit.bench.monotonic() - began_s < 0.3
+
+
+def test_a_held_answer_outlasts_a_host_that_dies_in_mid_frame_and_a_long_frame_after_that():
+    with connect("virtual://?seed=1") as instrument:
+        arm_flicker(instrument)
+        held = until_ended(instrument)
+        instrument.wire.write(codec.encode("DARK", 0, {})[:-3])
+        instrument.bench.sleep(1)
+        image = np.random.default_rng(0).bytes(2000)
+        instrument.link.request("UPLOAD", address=0, size=len(image), crc=zlib.crc32(image), zlib=zlib.compress(image))
+        after = instrument.report()
+    assert (after.boot_id, after.trial_id, after.state) == (held.boot_id, held.trial_id, held.state)
 
 
 def test_a_fault_latches_until_it_is_cleared(lit):
