@@ -27,6 +27,7 @@ _SKIP = (
 )
 _OWN_RUNS = " If each file is a run of its own, add --set run={file}."
 _OWN_CONDITION = " If its rows are further measurements, add --set condition={file} instead."
+_CORRECTED_IDS = " But if you corrected IDs in this log, first use `ocubench correct` with --subject and --age."
 _REMEDIES = {
     "age": "The file seems to give the same IDs to other people. Import it with --subject-prefix, such as B-.",
     "equal": "If equal IDs are the same people, add --same-people. If not, add --subject-prefix, such as B-.",
@@ -125,9 +126,10 @@ def import_(
         understood = report.understood.values()
         unlabelled = bool(understood) and "condition" not in understood and not report.id_conflicts
         apart = _OWN_RUNS if len(files) > 1 else _OWN_CONDITION * unlabelled
+        corrected = _CORRECTED_IDS if understood and "age" in report.id_conflicts else ""
         raise OcubenchError(
             f"{file} has {counted(len(report.conflicts), 'conflict')} with the store, so nothing was imported. "
-            f"The first: {report.conflicts[0]}. {_id_remedy(report) or _SKIP}{apart}"
+            f"The first: {report.conflicts[0]}. {_id_remedy(report) or _SKIP}{corrected or apart}"
         )
 
 

@@ -6,6 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from ocubench.errors import OcubenchError, UsageError
+from ocubench.tables.dates import readings
 from ocubench.tables.layout import MAX_TITLE_LINES, Names, find_layout, some_of
 from ocubench.tables.sheets import Book, Cell, Formatted, opened
 
@@ -37,12 +38,15 @@ class Workbook:
         self._converters |= {at: self._as_date for at, column in named.items() if column in dates}
         hidden = [line for line in sheet.hidden_rows if line > layout.header_line and any(sheet.rows[line - 1])]
         columns = [repr(layout.header[at]) for at in sheet.hidden_columns if at in named]
+        swapped = [repr(layout.header[at]) for at, x in named.items() if x in dates and self._may_be_swapped(at)]
         notes = [
             (others, f"Only the sheet {name!r} was read, and not {some_of(others)}. Name another with --sheet."),
             (hidden, f"Hidden in the sheet, and read all the same: row {some_of(hidden)}."),
             (columns, f"Hidden in the sheet, and read all the same: column {some_of(columns)}."),
+            (swapped, f"In {some_of(swapped)}, some dates are text, and the spreadsheet may have swapped the day and "
+                      "month of the others. Check them against the original."),
             (not sheet.has_formats, _NO_FORMATS),
-        ]
+        ]  # fmt: skip
         self.notes = [note for applies, note in notes if applies]
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
@@ -55,6 +59,13 @@ class Workbook:
                         f"{_as_value(cells[at])[:10]}. Format that column as text, and type the cell again."
                     )
             yield line, [convert(at, _as_value)(cell) for at, cell in enumerate(cells)]
+
+    def _may_be_swapped(self, at: int) -> bool:
+        """A spreadsheet that expects the other order leaves 25/03/2026 as text, and misreads 01/03/2026."""
+        cells = [row[at] for row in self._sheet.rows[self.layout.header_line :] if at < len(row)]
+        days = [cell for cell in cells if isinstance(cell, date)]
+        has_text = any(isinstance(cell, str) and len(readings(cell)) == 1 for cell in cells)
+        return has_text and all(day.day <= 12 for day in days) and any(day.day != day.month for day in days)
 
     def _as_date(self, cell: Cell) -> str:
         """A date that has lost its format is still a count of days."""

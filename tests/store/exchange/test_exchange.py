@@ -220,6 +220,45 @@ def test_a_site_that_was_merged_by_mistake_is_followed_to_where_its_runs_were_mo
     assert {run.id: run.header.subject for run in centre.runs()} == expected
 
 
+@pytest.mark.parametrize("moved_to", ["B-1", "elsewhere"])
+def test_a_site_that_was_merged_by_mistake_is_refused_without_its_prefix(centre, moved_to):
+    ours = record(centre, "1")
+    with Store(":memory:") as site:
+        theirs = record(site, "1")
+        merge(centre, site, same_people=True)
+        centre.correct_run(theirs, "another site's", subject=moved_to)
+        site.erase_subject("1")
+        with pytest.raises(OcubenchError, match="--subject-prefix B-"):
+            merge(centre, site)
+        if moved_to != "B-1":
+            centre.correct_run(theirs, "as advised", subject="B-1")
+        merge(centre, site, subject_prefix="B-")
+    assert [run.id for run in centre.runs()] == [ours]
+
+
+@pytest.mark.parametrize("into_centre", [True, False])
+def test_erasing_an_id_spares_the_person_to_whom_another_store_moved_its_visit(centre, into_centre):
+    ours = record(centre, "001")
+    with Store(":memory:") as site:
+        moved = record(site, "101")
+        merge(centre, site)
+        centre.correct_run(moved, "a slip", subject="001", whole_visit=True)
+        site.erase_subject("101")
+        store, source = (centre, site) if into_centre else (site, centre)
+        assert "001" not in merge(store, source).erased_at_source
+        assert [(run.id, run.header.subject) for run in store.runs()] == [(ours, "001")]
+        assert store.subject("101") is None and store.subject("001").run_count == 1
+
+
+def test_a_new_run_under_an_id_that_was_corrected_here_is_named(centre):
+    with Store(":memory:") as site:
+        moved = record(site, "101")
+        merge(centre, site)
+        centre.correct_run(moved, "a slip", subject="102", whole_visit=True)
+        later = record(site, "101")
+        assert f"run {later} of '101' is under '102'" in merge(centre, site).notes[0]
+
+
 def test_a_moved_run_that_its_site_has_erased_is_named(centre):
     with Store(":memory:") as site:
         moved = record(site, "1")

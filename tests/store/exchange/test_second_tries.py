@@ -236,6 +236,26 @@ def test_an_erased_subject_stays_out_of_their_log_however_it_is_changed(cli):
     assert held(cli, "subject") == [("001",)]
 
 
+def test_an_erased_subject_stays_out_of_a_log_that_has_lost_its_zeros(cli):
+    take(cli, LOG, "001,OD,2021-03-04,1.2", "002,OD,2021-03-04,1.4")
+    cli("erase", "002", "--yes")
+    take(cli, LOG, "1,OD,2021-03-04,1.2", "2,OD,2021-03-04,1.4", "20,OD,2021-03-05,1.1", options=["--same-people"])
+    assert held(cli, "subject") == [("001",), ("20",)]
+
+
+def test_ids_that_were_swapped_back_in_the_log_are_corrected_in_the_store_first(cli):
+    def log(one, other):
+        return f"{LOG},age", f"{one},OD,2021-03-04,1.2,85", f"{other},OD,2021-06-04,1.4,71"
+
+    take(cli, *log("P1", "P2"))
+    assert "ocubench correct" in take(cli, *log("P2", "P1"), status=1)
+    runs = dict(held(cli, "log_s", "id"))
+    for log_s, subject, age in ((1.2, "P2", 85), (1.4, "P1", 71)):
+        cli("correct", runs[log_s], "--subject", subject, "--age", age, "--same-person", "--reason", "swapped")
+    take(cli, *log("P2", "P1"))
+    assert held(cli, "subject", "log_s", "age_years") == [("P1", 1.4, 71), ("P2", 1.2, 85)]
+
+
 def test_a_conflict_names_the_figure_and_the_line(cli):
     take(cli, f"{LOG},esd", "P1,OD,2021-03-04,1.2,0.04")
     refusal = take(cli, f"{LOG},esd", "P1,OD,2021-03-04,1.2,0.05", status=1)

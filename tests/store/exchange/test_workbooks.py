@@ -160,3 +160,9 @@ def test_a_file_that_is_no_table_is_not_blamed_on_its_encoding(cli, content):
     Path("data.RData").write_bytes(content)
     refusal = cli("import", "data.RData", status=1).stderr
     assert "neither text nor a workbook" in refusal and "encoding" not in refusal
+
+
+@pytest.mark.parametrize(("day", "in_doubt"), [(3, True), (13, False)])
+def test_dates_that_a_spreadsheet_may_have_swapped_are_named(cli, day, in_doubt):
+    file = workbook(HEADER, ["1", date(2026, 1, day), "OD", 1.2, 0.04], ["1", "25/03/2026", "OD", 1.3, 0.04])
+    assert ("may have swapped" in cli("import", file, *LOG).stdout) == in_doubt

@@ -11,10 +11,16 @@ from ocubench.model import event, values
 from ocubench.model.event import Event
 from ocubench.model.run import SOURCE_ROW
 from ocubench.model.subject import Identities, could_be_one_age
+from ocubench.store.erasing import erased_ids
 from ocubench.store.rows import people, projection
 
 # Two sites' logs may have a row alike, so an imported run counts as shared only if it was read from the same file.
 _RUNS_AND_SOURCES = f"SELECT id, json_extract(settings, '$.{SOURCE_ROW}') FROM placed_runs WHERE person = ?"
+
+
+def would_spread_erasure(owner: str, join: Event, erased: Collection[str]) -> bool:
+    """One store moved an ID's only visit to somebody else, and the other erased that ID. It may be a real person's."""
+    return join.field == event.MISTYPED and owner in erased and join.new not in erased
 
 
 @dataclass
@@ -39,7 +45,9 @@ class Matching:
         self.their_labels = their_labels = dict(self.theirs.execute("SELECT key, label FROM subjects"))
         self.labels = {key: self.prefixed(label) for key, label in their_labels.items()} | self._our_labels
         self.new_keys = their_labels.keys() - self._our_labels.keys()
-        self._joins = [*projection.joins(self.ours), *projection.joins(self.theirs)]
+        self.erased = erased_ids(self.ours) | erased_ids(self.theirs)
+        joins = [*projection.joins(self.ours), *projection.joins(self.theirs)]
+        self._joins = [(owner, join) for owner, join in joins if not would_spread_erasure(owner, join, self.erased)]
         self._before_links = self.identities()
         self._require_same_prefix(their_labels)
 

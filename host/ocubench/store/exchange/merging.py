@@ -1,5 +1,6 @@
 """Merges one store into another in a single transaction. It is a union, so the order of merges does not matter."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -8,17 +9,19 @@ from ocubench.model import values
 from ocubench.model.run import SOURCE_ROW
 from ocubench.model.values import Json, to_json
 from ocubench.store import Store
-from ocubench.store.erasing import erased_ids, mark_in_log, mark_of_row, purge, scrub
+from ocubench.store.erasing import mark_in_log, mark_of_row, purge, scrub
 from ocubench.store.exchange import comparing
 from ocubench.store.exchange.copying import Copier, places_of_runs
 from ocubench.store.exchange.duplicates import drop_duplicates
-from ocubench.store.exchange.matching import Matching
+from ocubench.store.exchange.matching import Matching, would_spread_erasure
 from ocubench.store.exchange.merge_report import MergeReport
 from ocubench.store.exchange.renaming import aligned, provenances
 from ocubench.store.exchange.staging import StagedFile
 from ocubench.store.rows import people, projection, runs
 from ocubench.store.rows.events import AMONG
 from ocubench.tables.layout import some_of
+
+_MOST_DIGITS = 10  # Of an ID that is padded with zeros.
 
 
 class _Abandon(Exception):
@@ -56,7 +59,7 @@ def merge_all(
                 typed_ids = isinstance(source, StagedFile) and not source.exported
                 with (
                     source.transaction(write=False) as as_stored,
-                    aligned(ours, as_stored, prefix, typed_ids) as theirs,
+                    aligned(ours, as_stored, prefix, typed_ids, same_people) as theirs,
                 ):
                     matching = Matching(ours, theirs, prefix, same_people, new_subjects, typed_ids, is_table)
                     report = _Merge(matching).run()
@@ -77,12 +80,13 @@ class _Merge:
     def __init__(self, matching: Matching) -> None:
         self.ours, self.theirs, self.matching, self.report = matching.ours, matching.theirs, matching, MergeReport()
         self.our_runs, self.their_runs = places_of_runs(self.ours), places_of_runs(self.theirs)
-        self.erased = erased_ids(self.ours) | erased_ids(self.theirs)
+        self.erased = matching.erased
         self.copier = Copier(matching, self.report)
 
     def run(self) -> MergeReport:
         if damaged := next((run_id for run_id in self.their_runs if not values.RUN_ID.fullmatch(run_id)), None):
             raise OcubenchError(f"The file has a run with the damaged ID {damaged[:40]!r}. Get a new copy.")
+        self._undo_joins_that_spread_erasure()
         in_both = [run_id for run_id in self.their_runs if run_id in self.our_runs]
         self.report.unchanged = len(identical := self.copier.identical_runs(in_both))
         differing = [run_id for run_id in in_both if run_id not in identical and self._may_update(run_id)]
@@ -106,13 +110,35 @@ class _Merge:
         self.copier.copy_runs(copied)
         self.copier.copy_units()
         self.ours.executemany("INSERT OR IGNORE INTO erased VALUES (?)", [(each,) for each in sorted(self.erased)])
+        self._undo_joins_that_spread_erasure()  # Those that were just copied.
         joined = projection.refresh_identities(self.ours)
         projection.refresh_people(self.ours, self.copier.touched | joined)
         rejoined = {run_id for run_id, at in self.their_runs.items() if at.key in joined} - new.keys()
         self._drop_duplicates_and_count(copied.keys() - erased, updated | rejoined)
         labels = {self.matching.labels[new[run_id].key] for run_id in erased if new[run_id].key in gone}
         self._note_moved_runs_lost(erased | self.erased.intersection(self.our_runs), gone)
+        self._note_runs_under_mistyped_ids(copied.keys() - erased)
         return replace(self.report, erased=len(erased), erased_subjects=sorted(labels))
+
+    def _undo_joins_that_spread_erasure(self) -> None:
+        for owner, join in projection.joins(self.ours):
+            if would_spread_erasure(owner, join, self.erased):
+                self.ours.execute("DELETE FROM events WHERE owner = ? AND field = ?", (owner, join.field))
+                self.ours.execute("UPDATE subjects SET person = key, listed = 1 WHERE key = ?", [owner])
+                projection.refresh_people(self.ours, {owner, join.new} | projection.refresh_identities(self.ours))
+
+    def _note_runs_under_mistyped_ids(self, added: set[str]) -> None:
+        """The site may have repeated its slip, or have given the ID to somebody else since."""
+        mistyped, named = self.matching.identities().mistyped, []
+        for run_id in sorted(added):
+            if (place := self.their_runs[run_id]).key in mistyped and not place.moved:
+                person = people.by_key(self.ours, place.key).id
+                named.append(f"run {run_id} of {self.matching.labels[place.key]!r} is under {person!r}")
+        if named:
+            self.report.notes.append(
+                f"An ID that was corrected here is still in use there, so {some_of(named)}. "
+                "If that is another person, move the run with `ocubench correct`."
+            )
 
     def _note_moved_runs_lost(self, erased: set[str], gone: set[str]) -> None:
         """One store may have moved a run to somebody else, while the other erased it with its first subject."""
@@ -157,13 +183,15 @@ class _Merge:
 
     def _other_keys_of_erased(self) -> set[str]:
         """An older export or another table may hold an erased subject under another key. The runs identify them."""
-        labels, keys = self.matching.labels, set()
+        labels, keys, rows_by_key = self.matching.labels, set(), {}
         for run_id, run in provenances(self.theirs).items() if self.erased else ():
             if run.source_row and run_id not in self.our_runs and mark_of_row(run.source_row) in self.erased:
                 self.erased.add(run_id)
-            in_their_log = self.matching.typed_ids and mark_in_log(run.source_row or "", labels[run.key]) in self.erased
-            if in_their_log and not people.key_of(self.ours, labels[run.key]):
-                keys.add(run.key)
+            rows_by_key[run.key] = run.source_row or ""
+        for key, row in rows_by_key.items() if self.matching.typed_ids else ():
+            in_their_log = any(mark_in_log(row, each) in self.erased for each in _with_any_zeros(labels[key]))
+            if in_their_log and not people.key_of(self.ours, labels[key]):
+                keys.add(key)
         keys |= {place.key for run_id, place in self.their_runs.items() if run_id in self.erased and not place.moved}
         known = (
             self._with_joined_keys(self.matching.labels.keys() - self.matching.new_keys | self.erased) if keys else ()
@@ -184,3 +212,10 @@ class _Merge:
         self.erased |= (emptied := losing.difference(keeping, their_keys))
         gone = (erased_keys | emptied) - matching.new_keys
         report.erased_at_source = sorted({people.by_key(self.ours, key).id for key in gone})
+
+
+def _with_any_zeros(label: str) -> set[str]:
+    """A spreadsheet may have dropped or added the zeros before an ID's number."""
+    if not (found := re.fullmatch(r"(\D*)0*(\d+)", label)):
+        return {label}
+    return {label, *(found[1] + found[2].zfill(width) for width in range(1, _MOST_DIGITS + 1))}

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from typing import NamedTuple
 
+from ocubench.errors import OcubenchError
 from ocubench.model import event, values
 from ocubench.model.run import IMPORTED, OTHER_INSTRUMENT, SOURCE_ROW, StoredRun
 from ocubench.store.erasing import erased_ids
@@ -78,12 +79,13 @@ def provenances(connection: sqlite3.Connection) -> dict[str, Provenance]:
 
 @contextmanager
 def aligned(
-    ours: sqlite3.Connection, theirs: sqlite3.Connection, prefix: str, typed_ids: bool
+    ours: sqlite3.Connection, theirs: sqlite3.Connection, prefix: str, typed_ids: bool, same_people: bool
 ) -> Iterator[sqlite3.Connection]:
     """Their store, or a copy of it with other keys and run IDs. `typed_ids` is for another instrument's file."""
     with ExitStack() as copies:
         theirs = _renamed(theirs, _namesakes(ours, theirs, prefix, typed_ids), copies)
-        theirs = _renamed(theirs, _reordered_repeats(ours, theirs) | _parted(ours, theirs, prefix), copies)
+        parted = _parted(ours, theirs, prefix, same_people or typed_ids)
+        theirs = _renamed(theirs, _reordered_repeats(ours, theirs) | parted, copies)
         if typed_ids:
             theirs = _renamed(theirs, _known_subjects(ours, theirs, prefix) | _successors(ours, theirs), copies)
         yield theirs
@@ -132,13 +134,12 @@ def _ids(connection: sqlite3.Connection) -> set[str]:
     return {each for (each,) in found} | erased_ids(connection)
 
 
-def _parted(ours: sqlite3.Connection, theirs: sqlite3.Connection, prefix: str) -> dict[str, str]:
+def _parted(ours: sqlite3.Connection, theirs: sqlite3.Connection, prefix: str, same_people: bool) -> dict[str, str]:
     """Subjects who came in under a wrong prefix or none, and whose visits have all been moved to the right one.
 
     They may have been taken for ours. A join is final, so their site's later runs and erasures are led past it.
+    Without that prefix, nothing says whether they are still the same people as ours.
     """
-    if not prefix:
-        return {}
     moves = ours.execute(
         """SELECT first.key, first.label, people.key, people.id FROM subjects AS first
         JOIN segments AS old ON old.subject = first.key JOIN events ON owner = old.id AND field = ?
@@ -149,14 +150,31 @@ def _parted(ours: sqlite3.Connection, theirs: sqlite3.Connection, prefix: str) -
         [event.VACATED],
     ).fetchall()
     # A site that has merged our store back holds the mistaken join too.
-    joined = {key for owner, join in projection.joins(theirs) if not join.at for key in (owner, join.new)}
-    their_keys = _ids(theirs) - joined if moves else set()
-    return {
+    their_keys = _ids(theirs) - _joined_by_imports(theirs) if moves else set()
+    moves = [move for move in moves if move[0] in their_keys]
+    new_keys = {
         key: new_key
         for key, label, new_key, new_label in moves
-        if key in their_keys and new_label.startswith(prefix) and not label.startswith(prefix)
+        if new_label.startswith(prefix) and not label.startswith(prefix)
         if label.endswith(new_label.removeprefix(prefix))
     }
+    in_doubt = set() if same_people else _joined_by_imports(ours) - new_keys.keys()
+    for key, label, _, new_label in moves:
+        if key in in_doubt:
+            needed = new_label.removesuffix(label)
+            remedy = f"add --subject-prefix {needed}"
+            if needed == new_label:
+                remedy = f"join {new_label!r} into B-{label}, and add --subject-prefix B-"
+            raise OcubenchError(
+                f"This site's {label!r} was once taken for the store's, but their visits were moved to {new_label!r}. "
+                f"If they are two people, {remedy}. If they are one, add --same-people."
+            )
+    return new_keys
+
+
+def _joined_by_imports(connection: sqlite3.Connection) -> set[str]:
+    """Keys. Such a join has no time."""
+    return {key for owner, join in projection.joins(connection) if not join.at for key in (owner, join.new)}
 
 
 def _known_subjects(ours: sqlite3.Connection, theirs: sqlite3.Connection, prefix: str) -> dict[str, str]:
