@@ -65,6 +65,7 @@ def test_the_command_opens_the_browser_and_paces_the_virtual_bench(cli, monkeypa
     seen = []
     monkeypatch.setattr(Console, "__init__", lambda self, port, *rest: setattr(self, "link", port))
     monkeypatch.setattr(Console, "stimulus_link", None)
+    monkeypatch.setattr(Console, "notice", None)
     monkeypatch.setattr(Console, "serve", lambda self: None)
     monkeypatch.setattr(Console, "open_in_browser", lambda self: seen.append(self.link))
     monkeypatch.setattr(signal, "signal", lambda *arguments: None)

@@ -7,7 +7,8 @@ from datetime import timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.console.driving import admit, click, on, press, sign, start
+from ocubench.store import Store
+from tests.console.driving import STEADY_EYE, admit, click, on, press, serving, sign, start
 from tests.made_up import glare_test, straylight_run
 
 
@@ -91,15 +92,43 @@ def test_details_change_a_result_made_before_the_id_was_entered_only_after_a_que
     assert (run.age_years, run.lens) == (facts.get("age_years", 70), facts.get("lens_right", "cataract"))
 
 
-def test_what_was_typed_for_a_visit_with_no_run_is_taken_back(serve):
+@pytest.mark.parametrize("before_leaving", ["nothing", "details", "a night"])
+def test_what_was_typed_for_a_visit_with_no_run_is_taken_back(serve, clock, before_leaving):
     served = serve()
     before = served.store.set_subject("S1", age_years=67, lens_left="natural")
     served.post("choose", subject="S1")
     served.post("begin", epilepsy="no", facts={"age_years": 68, "lens_left": "implant", "language": "es"})
     assert served.store.subject("S1").lens_left == "implant"
+    if before_leaving == "details":
+        served.post("choose", subject="S1")
+    elif before_leaving == "a night":
+        clock(timedelta(hours=12))
     served.post("leave")
     assert "were not kept" in served.state()["notice"]
     assert (replace(served.store.subject("S1"), epilepsy=None), served.store.visits("S1")) == (before, [])
+
+
+def test_closing_the_console_takes_it_back_too():
+    with Store() as store:
+        store.set_subject("S1", lens_left="natural")
+        with serving(STEADY_EYE, store) as served:
+            served.post("choose", subject="S1")
+            served.post("begin", epilepsy="yes", facts={"lens_left": "implant"})
+        assert (store.subject("S1").lens_left, store.subject("S1").epilepsy) == ("natural", "yes")
+        assert "were not kept" in served.controller.navigation.notice
+
+
+@pytest.mark.parametrize(("hours", "lens"), [(1, "implant"), (5, "natural")])
+def test_a_visit_that_another_console_left_unused_is_taken_back_once_it_has_lapsed(serve, clock, hours, lens):
+    served = serve()
+    served.store.set_subject("S1", lens_left="natural")
+    served.store.plan_visit("S1", True, {})
+    served.store.set_subject("S1", lens_left="implant")
+    clock(timedelta(hours=hours))
+    served.post("choose", subject="S1")
+    assert (served.store.subject("S1").lens_left, bool(served.state()["notice"])) == (lens, lens == "natural")
+    served.post("leave")
+    assert served.store.subject("S1").lens_left == lens
 
 
 def test_nothing_typed_for_the_wrong_person_is_saved_on_them(serve, visit):

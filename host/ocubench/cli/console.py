@@ -42,7 +42,10 @@ def console(
             )
         if browser:
             served.open_in_browser()
-        served.serve()
+        with suppress(KeyboardInterrupt):
+            served.serve()
+        if served.notice:
+            say(served.notice, stderr=True)
 
 
 def _at_human_pace(port: str | None) -> str | None:

@@ -33,7 +33,8 @@ class Controller:
     ) -> None:
         """`language` is offered for a subject who has none yet."""
         self.store, self.feed, self._language = store, ChangeFeed(), language
-        self.study, self._masked = protocol and StudyViews(store, protocol), bool(protocol and protocol.masked)
+        self.study = StudyViews(store, protocol) if protocol else None
+        self._masked = bool(protocol and protocol.masked)
         self.monitor = ScreenWorker(port, store, self.feed) if port and port.startswith(SCREEN_PORT) else None
         self.worker: Worker = self.monitor or InstrumentWorker(port, store, self.feed)
         first_screen = "setup" if self.monitor and not self.monitor.is_ready else "find"
@@ -56,8 +57,12 @@ class Controller:
             operator.enter(row, None if letters == "finish" else letters)
 
     def close(self) -> None:
+        """The subject is left too, so that nothing stays of a visit with no run."""
         self.order(Command.STOP)
         self.worker.close()
+        with self.navigation.lock:
+            self.navigation.notice = None
+            self.subject.leave()
 
     def store_has_changed(self) -> bool:
         return self.store.revision() != self._revision

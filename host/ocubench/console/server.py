@@ -21,6 +21,11 @@ class Console(LoopbackServer):
         """Of the subject's page, where the apparatus is a screen."""
         return self.controller.monitor.page.link if self.controller.monitor else None
 
+    @property
+    def notice(self) -> str | None:
+        """Once it has ended: what that took back, if anything."""
+        return self.controller.navigation.notice
+
     def serve(self) -> None:
         """Until Ctrl-C or `stop`. A run under way is stopped, and can be resumed."""
         try:

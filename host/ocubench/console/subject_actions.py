@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ocubench.console.history import History
 from ocubench.console.navigation import Navigation, StaleRequest
 from ocubench.errors import OcubenchError
-from ocubench.measurement.visit import PlannedVisit
+from ocubench.measurement.visit import PlannedVisit, abandon_unused_visits
 from ocubench.model.subject import Subject
 from ocubench.model.values import required_text, subject_id
 from ocubench.store import Store
@@ -21,6 +21,7 @@ class SubjectActions:
         self.confirmed_new = False  # The operator has said that this is somebody new, whatever IDs it resembles.
         self.study_visit: str | None = None  # Chosen from the list of those that are due.
         self.visit: PlannedVisit | None = None  # Once it is begun.
+        self.was_begun = False  # Since they were called up, even if the operator has gone back to the details.
         self.corrections: dict[str, str | None] = {}  # As typed for an eye, until a run has stored it.
         self.runs_made: set[str] = set()  # Since they were called up, and so with one person in the chair.
 
@@ -67,11 +68,14 @@ class SubjectActions:
         if subject != (last := self.id):
             if last and self._is_new and self._store.drop_if_unused(last):
                 self._navigation.notice = f"Nothing was measured under the new ID {last}, so it was dropped."
-            elif self.visit and self._store.abandon_visit(self.visit.visit_id):
+            elif last and abandon_unused_visits(self._store, last, open_too=self.was_begun):
                 self._navigation.notice = f"Nothing was measured, so the details typed for {last} were not kept."
+            if subject and abandon_unused_visits(self._store, subject, open_too=False):
+                self._navigation.add_notice(f"Nothing was measured at {subject}'s last visit, so its details are gone.")
             self.id, self.opened_id = subject, None
             self._is_new = subject is not None and not self._store.subject(subject)
-            self.corrections, self.runs_made, self.confirmed_new = {}, set(), False
+            self.corrections, self.runs_made = {}, set()
+            self.confirmed_new = self.was_begun = False
         self.visit = self.study_visit = None
 
     def choose(self, subject: str, new_subject: bool = False, visit: str | None = None) -> str:

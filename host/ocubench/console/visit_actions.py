@@ -147,6 +147,7 @@ class VisitActions:
             return made
 
         self._take_up(PlannedVisit.begin(self._store, draft, simulated, make_plan))
+        self._subject.was_begun = True
         return "ready"
 
     def _take_up(self, visit: PlannedVisit) -> None:

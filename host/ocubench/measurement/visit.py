@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Set
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Self
 
 from pydantic import ValidationError
@@ -183,6 +184,16 @@ def open_visit(store: Store, subject: str, simulated: bool) -> PlannedVisit | No
     if not (visit := store.open_visit(subject, simulated)) or not (plan := _plan_of(store, visit)):
         return None
     return PlannedVisit(store, visit.id, visit.subject, simulated, plan, _NOT_ASKED)
+
+
+def abandon_unused_visits(store: Store, subject: str, open_too: bool) -> bool:
+    """Take back the details of the subject's last visits, if nothing was measured. Returns whether there were any.
+
+    An open visit may be in use at another console. One that has lapsed was left, perhaps by a power cut.
+    """
+    unused = takewhile(lambda visit: not store.count_runs(visit=visit.id), reversed(store.visits(subject)))
+    taken_back = [store.abandon_visit(visit.id) for visit in unused if open_too or not is_recent(visit.active_at)]
+    return any(taken_back)
 
 
 def last_settings(store: Store, subject: str, simulated: bool) -> Plan | None:
