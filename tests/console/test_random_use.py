@@ -240,7 +240,10 @@ class WithWrongIds(ConsoleInUse):
         if typed != seated:
             made = self.served.state()["made"]["run"]
             changes = {"subject": seated, "whole_visit": True}
-            self.served.post("correct", run=made, changes=changes, reason="slip", by="Al", confirmed=["new_subject"])
+            going_on = self.outside.open_visit(seated, simulated=True)
+            has_runs_today = going_on and self.outside.count_runs(visit=going_on.id)
+            confirmed = ["same_person" if has_runs_today else "new_subject"]
+            self.served.post("correct", run=made, changes=changes, reason="slip", by="Al", confirmed=confirmed)
             assert self.served.state()["subject"]["id"] == seated
             after = self.outside.subject(typed)
             assert not before or [getattr(after, x) for x in PEOPLE[seated]] == [

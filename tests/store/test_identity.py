@@ -13,7 +13,7 @@ from ocubench.store import Store
 from ocubench.store.exchange.file_columns import Hints
 from ocubench.store.exchange.merging import merge
 from ocubench.store.exchange.staging import stage
-from ocubench.store.questions import DifferentAge, SimilarSubject
+from ocubench.store.questions import DifferentAge, SharedSitting, SimilarSubject
 from tests.store.study import record
 
 CASES = Path(__file__).parent / "exchange/cases"
@@ -443,3 +443,29 @@ def test_a_sites_prefix_cannot_be_forgotten(store, tmp_path):
         with pytest.raises(OcubenchError, match="--subject-prefix B-"):
             merge(store, site)
     assert store.subject("002") is None
+
+
+def test_two_swapped_visits_become_one_only_after_a_question_and_can_pass_by_a_spare_id(store, two_known):
+    made = {}
+    for subject, typed in (("wrong", {"diagnosis_left": "AMD"}), ("right", {"acuity_logmar_left": 0.3})):
+        made[subject] = record(store, subject)
+        store.set_subject(subject, **typed)
+    with pytest.raises(SharedSitting, match="spare ID"):
+        store.correct_run(made["wrong"], "swap", subject="right", whole_visit=True)
+    for run, subject in (("wrong", "spare"), ("right", "wrong"), ("wrong", "right")):
+        store.correct_run(made[run], "swap", subject=subject, whole_visit=True)
+    found = [(run.header.subject, run.diagnosis, run.acuity_logmar) for run in map(store.run, made.values())]
+    assert found == [("right", "AMD", None), ("wrong", None, 0.3)]
+
+
+@pytest.mark.parametrize("put_together_by", ["a move", "a join"])
+def test_a_visit_from_two_ids_moves_whole_only_after_a_question_and_every_run_is_listed(cli, store, put_together_by):
+    one, other = record(store, "A"), record(store, "B")
+    if put_together_by == "a move":
+        assert "shares a visit" in cli("correct", one, "--subject", "B", "--reason", "slip").stderr
+    else:
+        store.join_subjects("A", "B", "one person")
+    whole = ("correct", other, "--subject", "C", "--whole-visit", "--reason", "slip")
+    assert "without --whole-visit" in cli(*whole, status=1).stderr
+    listed = cli(*whole, "--same-person").stdout
+    assert one[:8] in listed and other[:8] in listed

@@ -126,3 +126,18 @@ def test_visits_keep_their_order_after_one_run_was_made_with_the_clock_ahead(clo
             clock(timedelta(days=days))
             made.append(store.run(record(store, "007")).visit_id)
         assert [visit.id for visit in store.visits("007")] == made
+
+
+@pytest.mark.parametrize("lens", ["cataract", "implant"])
+def test_a_run_moved_to_somebody_operated_on_that_day_needs_its_lens_and_changes_no_other(store, clock, lens):
+    for seconds, stated in enumerate(("cataract", "implant")):
+        clock(timedelta(seconds=seconds))
+        store.set_subject("007", lens_left=stated)
+        record(store)
+    store.set_subject("070", lens_left=lens)
+    run_id = record(store, "070")
+    with pytest.raises(LensInDoubt):
+        store.correct_run(run_id, "slip", subject="007")
+    store.correct_run(run_id, "slip", subject="007", lens=lens)
+    assert [run.lens for run in store.runs()] == ["cataract", "implant", lens]
+    assert (len(store.visits("007")), store.subject("007").lens_left) == (2, "implant")

@@ -12,7 +12,7 @@ RunId = Annotated[str, typer.Argument(metavar="RUN", help="The run's ID, or the 
 SubjectId = Annotated[str, typer.Argument(metavar="ID", help="The subject's ID.")]
 Reason = Annotated[str, typer.Option("--reason", help="Why. It is kept with the run.")]
 Lens = Literal["natural", "cataract", "implant", "unknown"] | None
-SamePerson = Annotated[bool, typer.Option("--same-person", help="Accept an age far from the known one.")]
+SamePerson = Annotated[bool, typer.Option("--same-person", help="It is one person, though the age or the ID differs.")]
 Limit = Annotated[
     int | None,
     typer.Option(min=0, max=10**9, help=f"Only the latest N; 0 is all. Default: {SCREENFUL}, or all with --json."),

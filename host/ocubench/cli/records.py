@@ -111,7 +111,8 @@ def correct(
 ) -> None:
     """Correct a run's mistyped subject, eye or other label. The old value stays on record."""
     with Store(store, create=False) as results:
-        owner = results.run(run_id).header.subject
+        before = results.run(run_id)
+        owner, in_visit = before.header.subject, results.runs(visit=before.visit_id, with_trials=False)
         run = results.correct_run(
             run_id,
             reason,
@@ -129,11 +130,16 @@ def correct(
         )
         people = {results.look_up_subject(each, new_subject=True).id for each in (owner, run.header.subject)}
         doubtful = [each for person in sorted(people) for each in results.runs_in_doubt(person)]
+        now = [results.run(each.id) for each in in_visit]
+        changed = [new for old, new in zip(in_visit, now, strict=True) if new.amendments != old.amendments]
+        met = {each.id for each in results.runs(visit=run.visit_id, with_trials=False)} - {each.id for each in now}
+    if met:
+        say(f"It now shares a visit with {len(met)} more of {run.header.subject}'s runs.", stderr=True)
     for each in doubtful if subject or age or lens else ():
         say(text.doubt(each), stderr=True)
     if subject is not None and values.subject_id(subject) != run.header.subject:
         say(f"{subject} is now part of {run.header.subject}.", stderr=True)
-    print(json.dumps(run.as_dict()) if as_json else text.run_list([run]))
+    print(json.dumps(run.as_dict()) if as_json else text.run_list(changed or [run]))
 
 
 @commands.command()

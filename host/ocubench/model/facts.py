@@ -10,6 +10,7 @@ from ocubench.model.values import Json
 
 UNKNOWN_LENS = "unknown"
 EYE_FACTS = ("lens", "acuity_logmar", "diagnosis")
+LENS_FACTS = ("lens_left", "lens_right")
 _AGE_ROUNDING_YEARS = 0.15
 _LOGMAR_RANGE = (-0.5, 3.0)
 _NUMBER = r"([+-]?\d*\.?\d+)"

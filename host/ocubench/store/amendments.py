@@ -9,7 +9,7 @@ from ocubench.model.event import Event
 from ocubench.model.run import StoredRun
 from ocubench.model.values import Json
 from ocubench.model.visit import Visit
-from ocubench.store.rows import events, people, projection, runs, segments
+from ocubench.store.rows import events, people, projection, runs, segments, visits
 
 FROM_DETAILS = "from the subject's details"  # The reason of a fact that was stated, rather than corrected.
 _NOTED = ("age_years", "lens", "acuity_logmar", "diagnosis")
@@ -44,6 +44,8 @@ class Amendments:
         projection.refresh_people(self.connection, [person.key])
 
     def state_and_note(self, visit: Visit, facts: Mapping[str, Json]) -> None:
+        """The visit may have become part of another since it was read, by facts that were stated of that one."""
+        [visit] = visits.of_segment(self.connection, visit.id)
         with self.noting_facts(visit.id):
             self.state_facts(visit, facts)
 

@@ -11,6 +11,7 @@ from ocubench.model.values import Json
 from ocubench.store import subjects
 from ocubench.store.amendments import Amendments
 from ocubench.store.lenses import lens_on_the_day
+from ocubench.store.moving.checks import require_one_person
 from ocubench.store.moving.move import Move
 from ocubench.store.moving.steps import carry_out
 from ocubench.store.rows import projection, runs, visits
@@ -35,7 +36,8 @@ def correct_run(
 
     `age_years`, `lens`, `acuity_logmar` and `diagnosis` are the visit's, so its other runs follow. With
     `whole_visit` they also take the subject and the condition. An empty text removes a label, as does the lens
-    "unknown". A subject of another age needs `same_person`, and an ID that is nearly another's `new_subject`.
+    "unknown". A subject of another age needs `same_person`, as does a whole visit that may mix two people.
+    An ID that is nearly another's needs `new_subject`.
     """
     labels, facts = _checked_labels(eye, condition, correction), checked_facts(typed_facts)
     reason = values.required_text(reason, "reason")
@@ -59,7 +61,10 @@ def correct_run(
             amendments.amend(runs.by_id(connection, other.id), {"condition": labels["condition"]})
         if target.key != owner.key:
             moved = [runs.by_id(connection, each.id) for each in (in_visit if whole_visit else parts)]
-            carry_out(amendments, Move.of(connection, moved, visit, owner, target), facts, same_person)
+            move = Move.of(connection, moved, visit, owner, target)
+            if whole_visit and not same_person:
+                require_one_person(connection, move)
+            carry_out(amendments, move, facts, same_person)
         else:
             said = projection.statements(connection, owner.key)
             for name in for_eye(eye, {"lens": None}) if eye else ():

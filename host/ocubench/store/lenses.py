@@ -27,7 +27,11 @@ def lens_on_the_day(
         return before
     if after == "natural" or (after is None and not may_be_implant):
         return after
-    raise LensInDoubt(
+    raise lens_in_doubt(person, name, visit)
+
+
+def lens_in_doubt(person: Subject, name: str, visit: Visit) -> LensInDoubt:
+    return LensInDoubt(
         f"Which lens did subject {person.id}'s {name.removeprefix('lens_')} eye have on {visit.day or 'that day'}? "
         "The store cannot tell, so give the lens as well.",
         f"add --lens with {', '.join(values.LENSES)} or {UNKNOWN_LENS}",

@@ -18,6 +18,12 @@ class DifferentAge(Question):
     answer = "same_person"
 
 
+class SharedSitting(Question):
+    """Runs of one sitting were stored under two IDs, so they may be two people's."""
+
+    answer = "same_person"
+
+
 class SimilarSubject(Question):
     """A new ID is nearly the same as a known one, so this may be that person."""
 

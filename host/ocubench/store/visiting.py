@@ -19,7 +19,7 @@ def visit_by_id(connection: Connection, visit_id: str) -> Visit:
     passed: set[str] = set()
     segment_id = visit_id
     while segment_id not in passed:
-        if found := visits.where(connection, "visits.id = (SELECT visit FROM segments WHERE id = ?)", segment_id):
+        if found := visits.of_segment(connection, segment_id):
             return found[0]
         passed.add(segment_id)
         if vacated := event.latest(events.of(connection, [segment_id])[segment_id], event.VACATED):

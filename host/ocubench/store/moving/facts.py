@@ -9,17 +9,16 @@ from sqlite3 import Connection
 
 from ocubench.model import event, values
 from ocubench.model.event import Event
-from ocubench.model.facts import FACTS, Facts, fields_of
+from ocubench.model.facts import FACTS, LENS_FACTS, Facts, fields_of
 from ocubench.model.subject import LASTING_FACTS, could_be_one_age
 from ocubench.model.values import Json
 from ocubench.store.amendments import FROM_DETAILS
-from ocubench.store.lenses import lens_on_the_day
+from ocubench.store.lenses import lens_in_doubt, lens_on_the_day
 from ocubench.store.moving.move import Move
 from ocubench.store.questions import LensInDoubt
 from ocubench.store.rows import projection, segments
 
 _ONE_CORRECTION = timedelta(seconds=2)  # The events that one correction writes lie this close together.
-_LENSES = ("lens_left", "lens_right")
 
 
 def carried_facts(connection: Connection, move: Move) -> dict[str, Json]:
@@ -38,14 +37,18 @@ def carried_facts(connection: Connection, move: Move) -> dict[str, Json]:
 def facts_under_target(connection: Connection, move: Move, carried: dict[str, Json], given: dict[str, Json]) -> Facts:
     """The carried facts, held against the right person's record. What the operator has `given` stands."""
     facts: dict[str, Json] = {"age_years": _age_years(move, carried.get("age_years"))}
-    facts |= {name: _lens(connection, move, name, carried.get(name)) for name in _LENSES if name not in given}
+    facts |= {name: _lens(connection, move, name, carried.get(name)) for name in LENS_FACTS if name not in given}
     return Facts(**carried | facts | given)
 
 
-def news_of_target(facts: Facts, carried: dict[str, Json], given: dict[str, Json]) -> dict[str, Json]:
-    """The age and lenses that the move states, as against those that it took from the right person's record."""
-    stated, lasting = carried | given, {name: getattr(facts, name) for name in LASTING_FACTS}
-    return {name: new for name, new in lasting.items() if name in stated and stated[name] == new}
+def news_of_target(move: Move, facts: Facts, carried: dict[str, Json], given: dict[str, Json]) -> dict[str, Json]:
+    """The age and lenses that the move states, as against those that it took from the right person's record.
+
+    Their visits before and after surgery each keep their lens.
+    """
+    stated = carried | given
+    names = [name for name in LASTING_FACTS if name in stated and name not in move.changed_lenses]
+    return {name: stated[name] for name in names if stated[name] == getattr(facts, name)}
 
 
 def restored_facts(move: Move) -> dict[str, Json]:
@@ -67,6 +70,8 @@ def _lens(connection: Connection, move: Move, name: str, carried: str | None) ->
     of_eye = [run for run in move.moved if name in fields_of("lens", run.header.eye)]
     said = projection.statements(connection, move.target.key)
     try:
+        if name in move.changed_lenses:
+            raise lens_in_doubt(move.target, name, move.visit)
         return lens_on_the_day(move.target, said, name, move.visit, carried, any(x.lens == "implant" for x in of_eye))
     except LensInDoubt:
         if of_eye:
@@ -102,6 +107,8 @@ def _changes_of_kept_facts(move: Move) -> list[Event]:
 
 def _facts_left_with_target(connection: Connection, move: Move) -> dict[str, Json]:
     """The facts that runs of this sitting had before they were moved away from the target. They return with them."""
+    if not move.is_return:
+        return {}
     theirs = "subject IN (SELECT key FROM subjects WHERE person = ?) AND visit IS NULL AND simulated = ?"
     left = [
         (vacated.at, segment.facts.known())

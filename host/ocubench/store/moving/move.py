@@ -7,6 +7,7 @@ from typing import Self
 
 from ocubench.model import values
 from ocubench.model.event import Event
+from ocubench.model.facts import LENS_FACTS
 from ocubench.model.run import StoredRun
 from ocubench.model.segment import Segment
 from ocubench.model.subject import Subject
@@ -52,9 +53,19 @@ class Move:
         )
 
     @property
+    def changed_lenses(self) -> list[str]:
+        """Those that differ between the target's visits in that sitting: there was surgery in between."""
+        return [name for name in LENS_FACTS if len({getattr(each.facts, name) for each in self.joined} - {None}) > 1]
+
+    @property
     def earlier_moves(self) -> list[Event]:
         """The runs' notes of each time that they were given to another subject."""
         return [each for run in self.moved for each in run.amendments if each.field == "subject"]
+
+    @property
+    def is_return(self) -> bool:
+        """Whether the target had some of these runs before."""
+        return any(each.old in (self.target.id, *self.target.former_ids) for each in self.earlier_moves)
 
 
 def _segments_of_only(connection: Connection, run_ids: list[str]) -> list[Segment]:

@@ -24,7 +24,7 @@ def carry_out(amendments: Amendments, move: Move, given: dict[str, Json], same_p
     if not same_person:
         require_one_age(move.target, move.visit.started_at, (carried | given).get("age_years"))
     facts = facts_under_target(connection, move, carried, given)
-    news = {} if move.spares_target else news_of_target(facts, carried, given)
+    news = {} if move.spares_target else news_of_target(move, facts, carried, given)
 
     for joined in move.joined if news else ():
         amendments.state_and_note(joined, news)

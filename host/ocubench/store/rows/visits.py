@@ -35,6 +35,11 @@ def where(connection: Connection, condition: str, *parameters: Json) -> list[Vis
         ]
 
 
+def of_segment(connection: Connection, segment_id: str) -> list[Visit]:
+    """The one that holds it, or none if it is no longer in use."""
+    return where(connection, "visits.id = (SELECT visit FROM segments WHERE id = ?)", segment_id)
+
+
 @lru_cache(maxsize=1024)
 def facts_from(stored: str) -> Facts:
     facts = Facts(**json.loads(stored))
