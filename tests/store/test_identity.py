@@ -469,3 +469,11 @@ def test_a_visit_from_two_ids_moves_whole_only_after_a_question_and_every_run_is
     assert "without --whole-visit" in cli(*whole, status=1).stderr
     listed = cli(*whole, "--same-person").stdout
     assert one[:8] in listed and other[:8] in listed
+
+
+def test_a_run_that_passes_through_a_strangers_visit_takes_nothing_of_theirs_along(store):
+    run_id, theirs = record(store, "A"), record(store, "B")
+    store.set_subject("B", diagnosis_left="AMD")
+    for subject in "BC":
+        store.correct_run(run_id, "slip", subject=subject)
+    assert (store.run(run_id).diagnosis, store.run(theirs).diagnosis) == (None, "AMD")

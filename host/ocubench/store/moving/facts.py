@@ -10,6 +10,7 @@ from sqlite3 import Connection
 from ocubench.model import event, values
 from ocubench.model.event import Event
 from ocubench.model.facts import FACTS, LENS_FACTS, Facts, fields_of
+from ocubench.model.segment import visit_of
 from ocubench.model.subject import LASTING_FACTS, could_be_one_age
 from ocubench.model.values import Json
 from ocubench.store.amendments import FROM_DETAILS
@@ -25,7 +26,9 @@ def carried_facts(connection: Connection, move: Move) -> dict[str, Json]:
     """Those that were stated of the person in the chair."""
     visit = move.visit
     that_day = {each.field for each in projection.statements(connection, move.source.key) if visit.includes(each.at)}
-    stated = {name: new for name, new in visit.facts.known().items() if name in that_day or name not in LASTING_FACTS}
+    # Runs with a segment to themselves came from another ID or store, and the rest of the visit says nothing of them.
+    facts = visit_of(move.vacated, visit.subject).facts if move.staying and move.vacated else visit.facts
+    stated = {name: new for name, new in facts.known().items() if name in that_day or name not in LASTING_FACTS}
     returning = _facts_left_with_target(connection, move)
     if move.staying and (move.joined or returning or move.stated_of_target):
         # Both were there that day, so only what was typed for these very runs is about the right person.
