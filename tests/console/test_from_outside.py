@@ -52,7 +52,8 @@ def test_by_command(cli, monkeypatch):
     assert coarse["log_cs"] > fine["log_cs"]
     assert "frequency_cpd cannot be 99" in cli("threshold", *WHO, "--frequency-cpd", 99, status=2).stderr
     made = cli("csf", *WHO, "--task", "strokes", "--trials", 60, "--seed", 1).json
-    assert (made["task"], made["reliable"]) == ("strokes", True) and made["aulcsf"] == pytest.approx(1.7, abs=0.3)
+    assert (made["task"], made["reliable"]) == ("strokes", True)
+    assert made["aulcsf"] == pytest.approx(1.71, abs=0.27)  # 3 SD after 60 trials with two answers each.
     cli("export", "trials.csv", "--trials")
     assert cli("import", "trials.csv", "--store", "copy", "--json").json["added"] == 3
     with Store(readonly=True) as store:

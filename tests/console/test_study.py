@@ -104,6 +104,7 @@ def test_a_masked_trial_at_two_sites(cli, clock):
         "arms.csv",
     )
     found = cli(*trial, "--json").json
+    # A run errs by about 0.06, so arms of four and three differ with an SE of 0.05. This allows 3 SE.
     assert found["difference"] == pytest.approx(0.5, abs=0.15) and found["p"] < 0.01
     assert "moved away" in cli(*trial).stdout
 

@@ -88,9 +88,10 @@ def test_an_eye_is_measured_after_calibration_by_eye(sit, hurried, monkeypatch):
     seat.viewer.blend()
     seat.viewer.answer_all(EYE, made.done)
     run = made.result()
-    assert seen_over_stored(seat.viewer, run, "contrast") == pytest.approx(1, abs=0.05)
+    # The viewer reads pixels to a percent or two. Three matches, each misjudged and from a random start, add the rest.
+    assert seen_over_stored(seat.viewer, run, "contrast") == pytest.approx(1, abs=0.04)
     assert seen_over_stored(seat.viewer, run, "frequency") == pytest.approx(1, abs=0.02)
-    assert run.result.aulcsf == pytest.approx(EYE.aulcsf, abs=0.15)
+    assert run.result.aulcsf == pytest.approx(EYE.aulcsf, abs=0.15)  # About 2 SD after 14 rows.
     assert (run.header.luminance_cd_m2, run.header.calibration_kind) == (None, "eye")
     assert NO_LUMINANCE in describe(Measurement.of_run(run)).remarks
 
@@ -101,8 +102,9 @@ def test_calibration_by_photometer_reads_the_page(sit, hurried):
     made = start_run(seat, trials=3)
     seat.viewer.blend()
     seat.viewer.answer_all(EYE, made.done)
-    assert seen_over_stored(seat.viewer, made.result(), "contrast") == pytest.approx(1, abs=0.03)
-    assert made.result().header.luminance_cd_m2 == pytest.approx(80, rel=0.04)  # Too dim for the usual 95.
+    assert seen_over_stored(seat.viewer, made.result(), "contrast") == pytest.approx(1, abs=0.02)
+    # The screen is too dim for the usual 95, and the meter's gain may be 3% off.
+    assert made.result().header.luminance_cd_m2 == pytest.approx(80, rel=0.04)
 
 
 def test_a_wrong_gamma_fails_the_quick_match_at_any_distance_and_enter_alone_never_passes(sit, hurried, monkeypatch):
@@ -163,8 +165,8 @@ def test_a_wrong_gamma_or_distance_shows_in_what_the_eye_sees(sit, hurried):
     made = start_run(seat, trials=3)
     seat.viewer.begin()
     seat.viewer.answer_all(EYE, made.done)
-    assert seen_over_stored(seat.viewer, made.result(), "contrast") == pytest.approx(1.8 / 2.2, abs=0.04)
-    assert seen_over_stored(seat.viewer, made.result(), "frequency") == pytest.approx(158 / 126, abs=0.04)
+    assert seen_over_stored(seat.viewer, made.result(), "contrast") == pytest.approx(1.8 / 2.2, rel=0.02)
+    assert seen_over_stored(seat.viewer, made.result(), "frequency") == pytest.approx(158 / 126, rel=0.02)
 
 
 def test_a_changed_page_voids_the_trial_until_it_is_put_right(sit, hurried):

@@ -33,8 +33,9 @@ def test_contrast_survives_any_panel(name, frequency, contrast, gamma, panel):
         paints.paint(letter_scene([csf.Letter(name, frequency, c)], "left"), SIZE_PX[1]) for c in (contrast, 0.5)
     )
     found = read_back(monitor, faint.rgba, strong.rgba, 0.5, Monitor(gamma))
-    assert found == pytest.approx(contrast, rel=0.03 if contrast >= 0.01 else 0.1)
-    assert found == pytest.approx(faint.contrasts[0], rel=0.03)
+    # Just above the worst of all these cases. A faint letter misses its aim more, but says what it delivered.
+    assert found == pytest.approx(contrast, rel={0.003: 0.08, 0.01: 0.03, 0.05: 0.02, 0.3: 0.015}[contrast])
+    assert found == pytest.approx(faint.contrasts[0], rel=0.015)
 
 
 @given(
@@ -43,20 +44,21 @@ def test_contrast_survives_any_panel(name, frequency, contrast, gamma, panel):
 def test_contrast_survives_a_colour_profile(name, frequency, contrast):
     scenes = (letter_scene([csf.Letter(name, frequency, c)], "left") for c in (contrast, 0.5))
     faint, strong = (painter().paint(scene, SIZE_PX[1], has_profile=True).rgba for scene in scenes)
-    assert read_back(Monitor(panel="P3"), faint, strong, 0.5, Monitor()) == pytest.approx(contrast, rel=0.03)
+    found = read_back(Monitor(panel="P3"), faint, strong, 0.5, Monitor())
+    assert found == pytest.approx(contrast, rel={0.01: 0.03, 0.1: 0.006}[contrast])  # Just above the worst case.
 
 
 def test_the_coarsest_letter_keeps_its_size_and_contrast_on_a_near_screen():
     paints = painter(distance_cm=30)
     faint, strong = (paints.paint(letter_scene([csf.Letter("K", 0.25, c)], "left"), SIZE_PX[1]) for c in (0.05, 0.5))
-    assert faint.frequency == pytest.approx(0.25, rel=0.02)
-    assert read_back(Monitor(), faint.rgba, strong.rgba, 0.5, Monitor()) == pytest.approx(0.05, rel=0.03)
+    assert faint.frequency == pytest.approx(0.25, rel=0.001)
+    assert read_back(Monitor(), faint.rgba, strong.rgba, 0.5, Monitor()) == pytest.approx(0.05, rel=0.005)
 
 
 def test_the_coloured_dither_would_not():
     scenes = (letter_scene([csf.Letter("K", 3.0, c)], "left") for c in (0.01, 0.5))
     faint, strong = (painter().paint(scene, SIZE_PX[1]).rgba for scene in scenes)
-    assert read_back(Monitor(panel="P3"), faint, strong, 0.5, Monitor()) < 0.0095
+    assert read_back(Monitor(panel="P3"), faint, strong, 0.5, Monitor()) < 0.0095  # Well past the 3% allowed above.
 
 
 def test_a_letter_of_many_fine_pixels_keeps_its_contrast():
@@ -65,13 +67,14 @@ def test_a_letter_of_many_fine_pixels_keeps_its_contrast():
         ScreenRecord(name="uhd", width_mm=600, width_px=3840, distance_cm=150, calibration=calibration), 95
     )
     faint, strong = (paints.paint(letter_scene([csf.Letter("S", 1.19, c)], "left"), 2160).rgba for c in (0.003, 0.5))
-    assert read_back(Monitor(), faint, strong, 0.5, Monitor()) == pytest.approx(0.003, rel=0.03)
+    assert read_back(Monitor(), faint, strong, 0.5, Monitor()) == pytest.approx(0.003, rel=0.01)
 
 
 @pytest.mark.parametrize("weights", [(1, 0, 0), (0, 1, 0), (0, 0, 1)])
 def test_every_channel_has_the_letters_contrast_so_it_has_no_tint(weights):
     faint, strong = (painter().paint(letter_scene([csf.Letter("K", 1.19, c)], "left"), SIZE_PX[1]) for c in (0.01, 0.5))
-    assert read_back(Monitor(weights=weights), faint.rgba, strong.rgba, 0.5, Monitor()) == pytest.approx(0.01, rel=0.1)
+    found = read_back(Monitor(weights=weights), faint.rgba, strong.rgba, 0.5, Monitor())
+    assert found == pytest.approx(0.01, rel=0.01)
 
 
 @pytest.mark.parametrize("frequency", csf.FREQUENCIES[::6])
@@ -91,7 +94,7 @@ def test_letters_too_large_for_the_screen_become_the_largest_that_fit(side, heig
     letters = [csf.Letter("O", 1.19, 0.1)] * (1 if side else 3)
     picture = painter(distance_cm=300).paint(letter_scene(letters, side), height_px)
     assert picture.frequency > 1.3
-    assert picture.bars[0][2] == pytest.approx(3 * 209.4 / picture.frequency, abs=1)
+    assert picture.bars[0][2] == pytest.approx(3 * 209.4 / picture.frequency, abs=1)  # Bars are whole pixels.
     for left, top, width, height in (picture.box, *picture.bars):
         assert 0 <= left <= left + width <= SIZE_PX[0] and 0 <= top <= top + height <= height_px
     assert picture.box[1] + picture.box[3] < picture.bars[0][1]
