@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from ocubench.store import Store
 from tests.console.driving import STEADY_EYE, admit, click, on, press, serving, sign, start
 from tests.made_up import glare_test, straylight_run
+from tests.store.study import record
 
 
 @pytest.fixture(autouse=True)
@@ -90,6 +91,17 @@ def test_details_change_a_result_made_before_the_id_was_entered_only_after_a_que
     served.post("begin", epilepsy="no", facts=facts, confirmed=["same_person"])
     [run] = served.store.runs()
     assert (run.age_years, run.lens) == (facts.get("age_years", 70), facts.get("lens_right", "cataract"))
+
+
+def test_another_condition_spares_that_question_only_for_an_implant(serve):
+    served = serve()
+    served.store.set_subject("Q1", lens_left="cataract")
+    record(served.store, "Q1", simulated=True, condition="preop")
+    served.post("choose", subject="Q1")
+    postop = {"epilepsy": "no", "plan": {"condition": "postop"}}
+    assert served.post("begin", 400, facts={"lens_left": "natural"}, **postop)["question"] == "same_person"
+    served.post("begin", facts={"lens_left": "implant"}, **postop)
+    assert [run.lens for run in served.store.runs()] == ["cataract"]
 
 
 @pytest.mark.parametrize("before_leaving", ["nothing", "details", "a night"])

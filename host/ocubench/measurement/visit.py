@@ -148,9 +148,10 @@ def _require_no_relabelling(store: Store, subject: str, simulated: bool, draft: 
     going_on = store.open_visit(subject, simulated)
     for run in store.runs(visit=going_on.id, with_trials=False) if going_on else []:
         age_years, lens = draft.facts.get("age_years"), draft.facts.get(f"lens_{run.header.eye}")
+        is_surgery = lens == "implant" and run.lens and not same_name(run.header.condition, draft.condition)
         differs = {
             "age": age_years is not None and (run.age_years is None or int(age_years) != int(run.age_years)),
-            "lens": lens not in (None, run.lens or "unknown") and same_name(run.header.condition, draft.condition),
+            "lens": lens not in (None, run.lens or "unknown") and not is_surgery,
         }
         if run.id not in draft.runs_made and (changed := [name for name in differs if differs[name]]):
             raise DifferentAge(
