@@ -122,3 +122,11 @@ def test_spotread_gives_its_luminance_or_its_own_complaint(tmp_path, monkeypatch
     with pytest.raises(OcubenchError, match="own calibration was due"):
         by_photometer.calibrate(add_screen(gamma=None), Bystander(Monitor()), meter, print)
     assert (tmp_path / "calls").read_text() == "\n"
+
+
+def test_a_fault_that_was_put_right_is_not_the_last_thing_said():
+    page, said = Bystander(Monitor()), []
+    page.window = Bystander.window.model_copy(update={"visible": False})
+    page.hold = lambda view: delattr(page, "window")
+    by_eye.calibrate(add_screen(gamma=None), page, said.append)
+    assert "hidden" in said[-2] and "goes on" in said[-1]

@@ -53,6 +53,8 @@ def wait_out(
         if problem != said:
             say(str(said := problem))
         page.hold(Message(title="Paused", lines=[problem, "Q ends the calibration."], full_screen=full_screen))
+    if said:
+        say("That is put right, and the calibration goes on.")
 
 
 def aspect_of(window: Window) -> float:
