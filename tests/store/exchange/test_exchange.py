@@ -242,7 +242,7 @@ def test_erasing_an_id_spares_the_person_to_whom_another_store_moved_its_visit(c
     with Store(":memory:") as site:
         moved = record(site, "101")
         merge(centre, site)
-        centre.correct_run(moved, "a slip", subject="001", whole_visit=True)
+        centre.correct_run(moved, "a slip", subject="001", whole_visit=True, same_person=True)
         site.erase_subject("101")
         store, source = (centre, site) if into_centre else (site, centre)
         assert "001" not in merge(store, source).erased_at_source
