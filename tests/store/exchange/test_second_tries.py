@@ -350,6 +350,21 @@ def test_two_sites_logs_with_an_equal_row_are_two_people_until_the_user_says(cli
     assert cli("import", "b", "--store", "a", "--json").json["unchanged"] == 2
 
 
+@pytest.mark.parametrize("order", ["ab", "ba"])
+def test_a_site_s_erasure_spares_another_site_s_like_row_in_any_order(cli, order):
+    for site, log_s in (("a", 1.2), ("b", 1.5)):
+        take(cli, LOG, f"001,OD,2021-03-04,{log_s}", options=("--store", site))
+    cli("export", "before.csv", "--store", "b")
+    cli("erase", "001", "--yes", "--store", "b")
+    for site in order * 2:
+        cli("import", site, "--subject-prefix", f"{site}-")
+    cli("import", "before.csv", "--subject-prefix", "b-")
+    assert held(cli, "subject", "log_s") == [("a-001", 1.2)]
+    cli("erase", "a-001", "--yes")
+    cli("import", "a", "--subject-prefix", "a-")
+    assert held(cli, "subject") == []
+
+
 def test_a_store_that_was_merged_without_its_prefix_is_not_doubled(cli):
     take(cli, LOG, "001,OD,2021-03-04,1.2", "002,OD,2021-03-04,1.4", options=("--store", "site"))
     cli("import", "site")

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ocubench.errors import OcubenchError
 from ocubench.model import event, values
 from ocubench.model.run import IMPORTED, OTHER_INSTRUMENT, SOURCE_ROW, StoredRun
-from ocubench.store.erasing import erased_ids
+from ocubench.store.erasing import erased_ids, mark_in_log, mark_of_row
 from ocubench.store.exchange.comparing import as_made, difference_in_data, moment_of, same_result
 from ocubench.store.rows import projection, runs
 
@@ -125,8 +125,27 @@ def _namesakes(ours: sqlite3.Connection, theirs: sqlite3.Connection, prefix: str
         shared |= {person for key, person in ours.execute("SELECT key, person FROM subjects") if key in erased}
         suspects = {run_id: run for run_id, run in alike.items() if run_id in erased}
     clashing = {each for run_id, run in suspects.items() if run.person not in shared for each in (run_id, run.key)}
+    if prefix and not typed_ids:
+        clashing |= _namesakes_of_erased(erased_ids(ours), their_runs, prefix)
     new_ids = {old: values.derived_id(old[:1], prefix, old) for old in (their_ids if prefix else clashing & erased)}
     return {old: new for old, new in new_ids.items() if old in clashing or new in our_ids}
+
+
+def _namesakes_of_erased(erased: set[str], their_runs: dict[str, Provenance], prefix: str) -> set[str]:
+    """The keys and run IDs that their subjects share with somebody whom another site erased, from another file."""
+
+    def was_erased(run_id: str, run: Provenance) -> bool:
+        if not run.source_row:
+            return run_id in erased
+        return not erased.isdisjoint(
+            [mark_of_row(run.source_row), mark_in_log(run.source_row, prefix + run.id_as_read)]
+        )
+
+    if not erased:
+        return set()
+    gone = {run.person for run_id, run in their_runs.items() if was_erased(run_id, run)}
+    others = {run_id: run for run_id, run in their_runs.items() if run.source_row and run.person not in gone}
+    return erased & {each for run_id, run in others.items() for each in (run_id, run.key)}
 
 
 def _ids(connection: sqlite3.Connection) -> set[str]:
