@@ -240,3 +240,16 @@ def test_a_run_that_was_anothers_ends_the_visit_until_the_question_is_asked_agai
     served.store.correct_run(served.store.runs()[0].id, "slip", subject="S2")
     state = served.state()
     assert (state["screen"], state["visit"]) == ("details", None) and "Check that this is S1" in state["notice"]
+
+
+@pytest.mark.parametrize(("left_between", "standing"), [(False, "yes"), (True, None)])
+def test_a_yes_outlasts_a_question_about_the_age_unless_it_was_another_persons(serve, left_between, standing):
+    served = serve()
+    served.store.set_subject("S1", age_years=71)
+    served.post("choose", subject="S1")
+    assert served.post("begin", 400, epilepsy="yes", facts={"age_years": 17})["question"] == "same_person"
+    if left_between:
+        served.post("leave")
+        served.post("choose", subject="S1")
+    served.post("begin", epilepsy="no")
+    assert (served.store.subject("S1").epilepsy, bool(served.state()["notice"])) == (standing, not left_between)

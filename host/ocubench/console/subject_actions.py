@@ -22,6 +22,7 @@ class SubjectActions:
         self.study_visit: str | None = None  # Chosen from the list of those that are due.
         self.visit: PlannedVisit | None = None  # Once it is begun.
         self.was_begun = False  # Since they were called up, even if the operator has gone back to the details.
+        self.warning: str | None = None  # A yes or an unsure with which no visit has yet begun.
         self.corrections: dict[str, str | None] = {}  # As typed for an eye, until a run has stored it.
         self.runs_made: set[str] = set()  # Since they were called up, and so with one person in the chair.
 
@@ -74,7 +75,7 @@ class SubjectActions:
                 self._navigation.add_notice(f"Nothing was measured at {subject}'s last visit, so its details are gone.")
             self.id, self.opened_id = subject, None
             self._is_new = subject is not None and not self._store.subject(subject)
-            self.corrections, self.runs_made = {}, set()
+            self.corrections, self.runs_made, self.warning = {}, set(), None
             self.confirmed_new = self.was_begun = False
         self.visit = self.study_visit = None
 
@@ -98,6 +99,7 @@ class SubjectActions:
 
     def overturn_epilepsy(self, reason: str, by: str) -> str:
         self._store.overturn_epilepsy(self.person.id, required_text(reason, "reason"), signed(by))
+        self.warning = None
         self.visit, self._navigation.notice = None, "The earlier answer is overturned. Ask the question again."
         return "details"
 

@@ -136,7 +136,15 @@ class VisitActions:
         subject, simulated, protocol = self._subject.person.id, self._worker.simulated, self._protocol
         typed, asked = (facts or Facts()).model_dump(), plan or Plan()
         same_person, is_new = DifferentAge.answer in confirmed, self._subject.confirmed_new
-        draft = Draft(subject, epilepsy, typed, same_person, is_new, asked.condition, self._subject.runs_made)
+        draft = Draft(
+            subject,
+            self._standing_answer(epilepsy),
+            typed,
+            same_person,
+            is_new,
+            asked.condition,
+            self._subject.runs_made,
+        )
 
         def make_plan() -> Plan:
             made = plan_of(self._store, protocol, subject, simulated, asked.condition) if protocol else asked
@@ -147,8 +155,18 @@ class VisitActions:
             return made
 
         self._take_up(PlannedVisit.begin(self._store, draft, simulated, make_plan))
-        self._subject.was_begun = True
+        self._subject.was_begun, self._subject.warning = True, None
         return "ready"
+
+    def _standing_answer(self, epilepsy: str) -> str:
+        """A yes is not stored while it is in doubt who this is. A no at the next try must not replace it."""
+        subject = self._subject
+        if epilepsy in ("yes", "unsure"):
+            subject.warning = epilepsy
+        elif subject.warning:
+            self._navigation.notice = f"The earlier answer “{subject.warning}” stands. Details can overturn it."
+            return subject.warning
+        return epilepsy
 
     def _take_up(self, visit: PlannedVisit) -> None:
         to_do, runs = visit.first_to_do(), self._store.runs(visit=visit.visit_id, with_trials=False)
