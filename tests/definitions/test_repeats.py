@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from ocubench.definitions.formatter import describe
 from ocubench.definitions.repeats import combined, repeat_sets
 from ocubench.model.visit import Measurement
+from ocubench.norms import standing_of
 from ocubench.virtual.people.letters import LetterObserver, healthy_curve
 from tests.made_up import measured, straylight_run
 
@@ -28,6 +29,14 @@ def test_repeats_that_disagree_say_so_and_the_interval_holds_both():
     low, high = found.result.estimate.interval
     assert low < 1.0 < 1.4 < high
     assert "2 repeats (1.00 and 1.40) disagree" in describe(found).remarks[1]
+
+
+@pytest.mark.parametrize(("values", "place"), [((1.55, 0.98), None), ((1.3, 1.7), None), ((1.7, 2.1), "worse")])
+def test_repeats_that_disagree_get_no_forecast_and_only_a_verdict_that_they_share(values, place):
+    found = of(*(straylight_run(1, value, age=70, lens="cataract") for value in values))
+    assert standing_of(found).place == place
+    assert "surgery" in " ".join(describe(Measurement.of_run(found.main_run)).remarks)
+    assert "surgery" not in " ".join(describe(found).remarks)
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,8 @@ def describe(measurement: Measurement) -> ResultText:
 def further_remarks(result: Result, run: StoredRun) -> list[str]:
     """Of a usable result, apart from its norm."""
     by_eye = run.header.calibration_kind == BY_EYE
-    return [*repeat_remarks(result), *result.remarks(run.age_years, run.lens), *[NO_LUMINANCE] * by_eye]
+    meaning = [] if result.disagreeing else result.remarks(run.age_years, run.lens)
+    return [*repeat_remarks(result), *meaning, *[NO_LUMINANCE] * by_eye]
 
 
 def repeat_remarks(result: Result) -> list[str]:
@@ -50,7 +51,7 @@ def repeat_remarks(result: Result) -> list[str]:
         return []
     *others, last = (f"{value:z.2f}" for value in repeats.values)
     listed = f"{len(others) + 1} repeats ({', '.join(others)} and {last})"
-    if repeats.agree is False:
+    if result.disagreeing:
         return [f"The {listed} disagree, so the interval of their mean is wide. Another repeat would help."]
     return [f"The mean of {listed}."]
 

@@ -136,6 +136,11 @@ class Result(BaseModel):
         return getattr(self, self.measure.interval_field, None) is not None
 
     @property
+    def disagreeing(self) -> list[float]:
+        """The values of its repeats, if they disagree. Their mean may then describe none of them."""
+        return self.repeats.values if self.repeats and self.repeats.agree is False else []
+
+    @property
     def estimate(self) -> Estimate:
         """Show it only where the verdict is usable. Without `has_interval`, the interval is the value alone."""
         return self.figure(self.measure.field, self.measure.interval_field)

@@ -40,12 +40,18 @@ def standing_of(measurement: Measurement) -> Standing:
         return Standing(_why_none(measurement))
     # Compared as printed, so that the words agree with the figures.
     shown, low, high = (round(value, 2) for value in (result.estimate.value, *expected.interval))
-    side = "Above" if shown > high else "Below" if shown < low else "Within"
+    side = _side(shown, low, high)
+    if any(_side(round(value, 2), low, high) != side for value in result.disagreeing):
+        return Standing(f"The repeats give no verdict on the normal range ({low:z.2f} to {high:z.2f}; {norm.title}).")
     percentile = norm.measure.percentile(result.estimate.value, age_years) if isinstance(norm, AgeNorm) else None
     source = norm.title if percentile is None else f"{_percentile_text(percentile)}, {norm.title}"
     sentence = f"{side} the normal range for age {int(age_years)} ({low:z.2f} to {high:z.2f}; {source})."
     place = None if side == "Within" else result.measure.course(shown - low)
     return Standing(sentence, place or "within", norm.title, expected.interval, percentile)
+
+
+def _side(value: float, low: float, high: float) -> str:
+    return "Above" if value > high else "Below" if value < low else "Within"
 
 
 def _candidates(measurement: Measurement) -> list[Norm]:
