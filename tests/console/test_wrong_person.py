@@ -205,10 +205,11 @@ def test_every_run_of_a_glare_test_is_listed_and_the_dialog_says_what_goes(serve
     assert [run.excluded for run in served.store.runs()] == [True, False]
 
 
-def test_a_returning_subject_is_offered_their_last_settings_and_correction(serve, clock):
+@pytest.mark.parametrize("lens_before", ["cataract", "unknown"])
+def test_a_returning_subject_is_offered_their_last_settings_and_correction(serve, clock, lens_before):
     served = serve()
     served.post("choose", subject="S1")
-    facts = {"lens_right": "cataract", "lens_left": "natural"}
+    facts = {"lens_right": lens_before, "lens_left": "natural"}
     served.post(
         "begin",
         epilepsy="no",

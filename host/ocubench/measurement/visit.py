@@ -130,10 +130,11 @@ class PlannedVisit:
         return next(iter(to_do), None)
 
     def correction_worn(self, eye: str) -> str | None:
-        """At the eye's last run, in this visit or an earlier one, unless the eye has had another lens since."""
+        """At the eye's last run, in this visit or an earlier one, unless the eye may have another lens by now."""
         alike = {"subject": self.subject, "eye": eye, "simulated": self.simulated, "excluded": False}
         last = next(iter(self.store.runs(limit=1, with_trials=False, **alike)), None)
-        same_eye = last and last.lens in (None, self.store.visit(self.visit_id).facts.of_eye("lens", eye))
+        lens = self.store.visit(self.visit_id).facts.of_eye("lens", eye)
+        same_eye = last and (last.lens == lens or (last.lens is None and lens != "implant"))
         return last.header.correction if last and same_eye else None
 
     def _opened(self, step: Step, warned: bool) -> OpenStep:
