@@ -380,6 +380,16 @@ def test_no_option_brings_an_erased_subject_back_from_the_same_file(cli):
     assert held(cli, "subject") == [("001",)]
 
 
+def test_an_erased_subject_who_is_recognised_in_a_later_file_stays_out_of_it(cli):
+    rows = LOG, "001,OD,2021-03-04,1.2", "002,OD,2021-03-04,1.4"
+    take(cli, *rows)
+    cli("erase", "001", "--yes")
+    Path("later.csv").write_text("\n".join([*rows, "001,OD,2021-06-04,1.3"]))
+    for options in (["C-Quant"], ["CQuant"], ["CQuant", "--subject-prefix", "B-"]):
+        cli("import", "later.csv", "--instrument", *options)
+        assert set(held(cli, "log_s")) == {(1.4,)}
+
+
 def test_a_growing_log_keeps_its_subjects_and_an_id_that_was_a_slip_is_free(cli):
     rows = [LOG, "P1,OD,2020-01-01,1.0", "P2,OD,2021-03-04,1.2"]
     take(cli, *rows)

@@ -91,6 +91,7 @@ class _Merge:
         self.report.unchanged = len(identical := self.copier.identical_runs(in_both))
         differing = [run_id for run_id in in_both if run_id not in identical and self._may_update(run_id)]
         erased_aliases = self._other_keys_of_erased()
+        self._mark_rows_of_erased(erased_aliases)
         self.matching.match_ids(self._with_joined_keys(self.erased & self.matching.labels.keys()) | erased_aliases)
         erased_keys = self._with_joined_keys(self.erased & self.matching.labels.keys())
         left_out = self._with_joined_keys(self.matching.strangers) & self.matching.new_keys | erased_aliases
@@ -197,6 +198,12 @@ class _Merge:
             self._with_joined_keys(self.matching.labels.keys() - self.matching.new_keys | self.erased) if keys else ()
         )
         return self._with_joined_keys(keys.difference(known))
+
+    def _mark_rows_of_erased(self, keys: set[str]) -> None:
+        """Once an erased subject is recognised in a log, they stay out of it under any options."""
+        for run in provenances(self.theirs).values() if keys and self.matching.typed_ids else ():
+            if run.key in keys and run.source_row:
+                self.erased |= {mark_of_row(run.source_row), mark_in_log(run.source_row, self.matching.labels[run.key])}
 
     def _report_people(self, erased_keys: set[str]) -> None:
         matching, report = self.matching, self.report
