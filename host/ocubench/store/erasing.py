@@ -53,11 +53,12 @@ def purge(database: Database, connection: Connection) -> None:
         database.remove_plot(run_id)
     connection.execute("INSERT OR IGNORE INTO erased SELECT value FROM json_each(?)", [keys])
     logged = connection.execute(
-        f"SELECT json_extract(settings, '$.{SOURCE_ROW}') AS source_row, label FROM runs JOIN segments"
+        f"SELECT runs.id, json_extract(settings, '$.{SOURCE_ROW}') AS source_row, label FROM runs JOIN segments"
         f" ON segment = segments.id JOIN subjects ON subject = key WHERE source_row NOT NULL AND key {AMONG}",
         [keys],
     ).fetchall()
-    marks = [mark for row, label in logged for mark in (mark_of_row(row), mark_in_log(row, label))]
+    marks = [mark for _, row, label in logged for mark in (mark_of_row(row), mark_in_log(row, label))]
+    marks += [mark_of_run(run_id, label) for run_id, _, label in logged]
     connection.execute("INSERT OR IGNORE INTO erased SELECT value FROM json_each(?)", [to_json(marks)])
     # Another store may hold a moved run under its first subject, who is not erased.
     connection.execute(f"INSERT OR IGNORE INTO erased {moved}", [run_ids])
@@ -75,6 +76,11 @@ def purge(database: Database, connection: Connection) -> None:
 def mark_of_row(source_row: str) -> str:
     """Stands among the erased IDs for a row of a file, under whichever subject's ID it is read."""
     return values.derived_id("p", source_row)
+
+
+def mark_of_run(run_id: str, subject: str) -> str:
+    """Stands among the erased IDs for the subject's ID under which an imported run was erased, prefix and all."""
+    return values.derived_id("p", run_id, subject)
 
 
 def mark_in_log(source_row: str, subject: str) -> str:

@@ -390,6 +390,16 @@ def test_an_erased_subject_who_is_recognised_in_a_later_file_stays_out_of_it(cli
         assert set(held(cli, "log_s")) == {(1.4,)}
 
 
+@pytest.mark.parametrize(("erased", "left"), [("1", [("S-1",)] * 2), ("S-1", [])])
+def test_a_prefix_tells_another_clinic_s_patient_from_one_who_was_erased(cli, erased, left):
+    take(cli, LOG, "1,OD,2021-03-04,1.2", options=("--subject-prefix", erased.removesuffix("1")))
+    cli("erase", erased, "--yes")
+    Path("south.csv").write_text(f"{LOG}\n1,OD,2021-03-04,0.9\n1,OD,2021-06-04,1.0\n")
+    for _ in range(2):
+        cli("import", "south.csv", "--instrument", "C-Quant", "--subject-prefix", "S-")
+        assert held(cli, "subject") == left
+
+
 def test_a_growing_log_keeps_its_subjects_and_an_id_that_was_a_slip_is_free(cli):
     rows = [LOG, "P1,OD,2020-01-01,1.0", "P2,OD,2021-03-04,1.2"]
     take(cli, *rows)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ocubench.errors import OcubenchError
 from ocubench.model import event, values
 from ocubench.model.run import IMPORTED, OTHER_INSTRUMENT, SOURCE_ROW, StoredRun
-from ocubench.store.erasing import erased_ids, mark_in_log, mark_of_row
+from ocubench.store.erasing import erased_ids, mark_in_log, mark_of_row, mark_of_run
 from ocubench.store.exchange.comparing import as_made, difference_in_data, moment_of, same_result
 from ocubench.store.rows import projection, runs
 
@@ -125,18 +125,22 @@ def _namesakes(ours: sqlite3.Connection, theirs: sqlite3.Connection, prefix: str
         shared |= {person for key, person in ours.execute("SELECT key, person FROM subjects") if key in erased}
         suspects = {run_id: run for run_id, run in alike.items() if run_id in erased}
     clashing = {each for run_id, run in suspects.items() if run.person not in shared for each in (run_id, run.key)}
-    if prefix and not typed_ids:
-        clashing |= _namesakes_of_erased(erased_ids(ours), their_runs, prefix)
+    if prefix:
+        clashing |= _namesakes_of_erased(erased_ids(ours), their_runs, prefix, typed_ids)
     new_ids = {old: values.derived_id(old[:1], prefix, old) for old in (their_ids if prefix else clashing & erased)}
     return {old: new for old, new in new_ids.items() if old in clashing or new in our_ids}
 
 
-def _namesakes_of_erased(erased: set[str], their_runs: dict[str, Provenance], prefix: str) -> set[str]:
+def _namesakes_of_erased(erased: set[str], their_runs: dict[str, Provenance], prefix: str, typed_ids: bool) -> set[str]:
     """The keys and run IDs that their subjects share with somebody whom another site erased, from another file."""
 
     def was_erased(run_id: str, run: Provenance) -> bool:
         if not run.source_row:
             return run_id in erased
+        if typed_ids and run_id in erased:  # A later file of their own log has other rows and may have another name.
+            plain, prefixed = (mark_of_run(run_id, each + run.id_as_read) in erased for each in ("", prefix))
+            if prefixed or not plain or mark_in_log(run.source_row, run.id_as_read) in erased:
+                return True
         return not erased.isdisjoint(
             [mark_of_row(run.source_row), mark_in_log(run.source_row, prefix + run.id_as_read)]
         )
