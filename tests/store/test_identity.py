@@ -477,3 +477,18 @@ def test_a_run_that_passes_through_a_strangers_visit_takes_nothing_of_theirs_alo
     for subject in "BC":
         store.correct_run(run_id, "slip", subject=subject)
     assert (store.run(run_id).diagnosis, store.run(theirs).diagnosis) == (None, "AMD")
+
+
+@pytest.mark.parametrize("has_own_run", [False, True])
+def test_the_runs_that_stay_keep_the_details_that_came_with_their_visit(store, clock, has_own_run):
+    if has_own_run:
+        record(store, "right", "left")
+    store.plan_visit("wrong", False, {})
+    store.set_subject("wrong", age_years=60, lens_left="cataract")
+    clock(timedelta(minutes=1))
+    first, second = (record(store, "wrong", "left") for _ in range(2))
+    clock(timedelta(minutes=2))
+    store.correct_run(first, "slip", subject="right", whole_visit=True, same_person=True)
+    clock(timedelta(minutes=3))
+    store.correct_run(second, "slip", subject="another")
+    assert (store.run(first).age_years, store.run(first).lens) == (60, "cataract")

@@ -84,7 +84,7 @@ class Sites(RuleBasedStateMachine):
         self.clock.shift(timedelta(minutes=1))
 
     def pick(self, site, pick, kind="people"):
-        found = sorted(getattr(Model(self.known[site]), kind))
+        found = list(getattr(Model(self.known[site]), kind))  # Not sorted: run IDs are random.
         return found[pick % len(found)] if found else None
 
     def share_all(self):

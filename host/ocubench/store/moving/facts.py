@@ -4,18 +4,20 @@ What was stated in that sitting was about the person in the chair, so it goes al
 wrong person's record stays behind, and the right person's record takes its place.
 """
 
+from collections.abc import Sequence
 from datetime import timedelta
 from sqlite3 import Connection
 
 from ocubench.model import event, values
 from ocubench.model.event import Event
 from ocubench.model.facts import FACTS, LENS_FACTS, Facts, fields_of
+from ocubench.model.run import StoredRun
 from ocubench.model.segment import visit_of
 from ocubench.model.subject import LASTING_FACTS, could_be_one_age
 from ocubench.model.values import Json
 from ocubench.store.amendments import FROM_DETAILS
 from ocubench.store.lenses import lens_in_doubt, lens_on_the_day
-from ocubench.store.moving.move import Move
+from ocubench.store.moving.move import Move, moves_of
 from ocubench.store.questions import LensInDoubt
 from ocubench.store.rows import projection, segments
 
@@ -94,14 +96,14 @@ def _replaced_for_moved_runs(move: Move) -> dict[str, Json]:
 
 
 def _replaced_by_earlier_move(move: Move) -> dict[str, Json]:
-    """What an earlier move of these runs into the visit replaced, where nothing has been stated since."""
+    """What an earlier move into the visit replaced, where all its runs leave and nothing has been stated since."""
 
-    def came_with_them(change: Event) -> bool:
-        alike = (each for each in move.earlier_moves if each.reason == change.reason)
+    def came_with(runs: Sequence[StoredRun], change: Event) -> bool:
+        alike = (each for each in moves_of(runs) if each.reason == change.reason)
         return any(abs(values.elapsed(each.at, change.at)) < _ONE_CORRECTION for each in alike)
 
     last = {each.field: each for each in _changes_of_kept_facts(move)}
-    return {name: each.old for name, each in last.items() if came_with_them(each)}
+    return {name: x.old for name, x in last.items() if came_with(move.moved, x) and not came_with(move.staying, x)}
 
 
 def _changes_of_kept_facts(move: Move) -> list[Event]:

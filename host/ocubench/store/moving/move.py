@@ -58,14 +58,14 @@ class Move:
         return [name for name in LENS_FACTS if len({getattr(each.facts, name) for each in self.joined} - {None}) > 1]
 
     @property
-    def earlier_moves(self) -> list[Event]:
-        """The runs' notes of each time that they were given to another subject."""
-        return [each for run in self.moved for each in run.amendments if each.field == "subject"]
-
-    @property
     def is_return(self) -> bool:
         """Whether the target had some of these runs before."""
-        return any(each.old in (self.target.id, *self.target.former_ids) for each in self.earlier_moves)
+        return any(each.old in (self.target.id, *self.target.former_ids) for each in moves_of(self.moved))
+
+
+def moves_of(moved: Sequence[StoredRun]) -> list[Event]:
+    """The runs' notes of each time that they were given to another subject."""
+    return [each for run in moved for each in run.amendments if each.field == "subject"]
 
 
 def _segments_of_only(connection: Connection, run_ids: list[str]) -> list[Segment]:

@@ -11,7 +11,7 @@ from ocubench.model.values import Json
 from ocubench.store import subjects
 from ocubench.store.amendments import Amendments
 from ocubench.store.moving.facts import carried_facts, facts_under_target, news_of_target, restored_facts
-from ocubench.store.moving.move import Move
+from ocubench.store.moving.move import Move, moves_of
 from ocubench.store.questions import require_one_age
 from ocubench.store.retracting import retraction, stated_beside
 from ocubench.store.rows import events, people, projection, segments, visits
@@ -72,7 +72,7 @@ def _warnings_that_follow(connection: Connection, move: Move) -> list[Event]:
     standing = standing_warnings(own)
     # The wrong person may have been cleared already. That says nothing of this one.
     answers = [each for each in own if each.field == event.EPILEPSY and each.new != "no"]
-    arrived_at = max((each.at for each in move.earlier_moves), default="")
+    arrived_at = max((each.at for each in moves_of(move.moved)), default="")
 
     def was_there_before(withdrawal: Event) -> bool:
         """Then it is the wrong person's own, unless it came along from the ID before."""
