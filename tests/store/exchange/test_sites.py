@@ -156,10 +156,12 @@ class Sites(RuleBasedStateMachine):
         if not run_id or (source := store.run(run_id).header.subject) == target:
             return
         moved = store.runs(visit=store.run(run_id).visit_id) if whole_visit else [store.run(run_id)]
-        store.correct_run(run_id, "slip", subject=target, whole_visit=whole_visit)
+        recorded_lens = store.subject(target).lens_left  # None if the visit that stated it has gone to somebody else.
+        store.correct_run(run_id, "slip", subject=target, whole_visit=whole_visit, same_person=True)
         self.moved = True
-        for run in moved:
-            self.note(site, "labelled", run.id, (("subject", target),))
+        for run in map(store.run, (each.id for each in moved)):
+            assert run.lens in ("natural", recorded_lens)
+            self.note(site, "labelled", run.id, (("subject", target), ("lens", run.lens)))
         if store.subject(source) is None:
             self.note(site, "mistyped", source, target)
         if self.erasing:
