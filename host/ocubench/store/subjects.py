@@ -76,8 +76,7 @@ def join(
         _carry_implants(amendments, one, other)
     at = max(people.next_time(connection, each.key) for each in (gone, kept))
     events.add(connection, gone.key, [Event(at, event.JOINED, None, kept.key, reason, by)])
-    projection.refresh_identities(connection)
-    projection.refresh_people(connection, [kept.key])
+    projection.refresh_people(connection, {kept.key} | projection.refresh_identities(connection))
     # The kept ID's age stands, and an implant stays one, whichever ID was told of last.
     joined = people.by_key(connection, kept.key)
     lenses = (f"lens_{eye}" for eye in ("left", "right") if "implant" in (gone.lens(eye), kept.lens(eye)))

@@ -215,3 +215,14 @@ class Sites(RuleBasedStateMachine):
 @pytest.mark.parametrize("examples", [5, pytest.param(60 * EFFORT, marks=pytest.mark.slow)])
 def test_any_order_gives_the_same_store(examples):
     explore(Sites, settings=settings(max_examples=examples, stateful_step_count=25, phases=["generate"]))
+
+
+def test_an_earlier_join_that_arrives_late_takes_the_runs_from_the_person_who_had_them():
+    sites = Sites()
+    sites.start(erasing=False)
+    sites.measure("B", None, 1)
+    sites.join("C", 2, 1)  # B6 is A3.
+    sites.put_right("A", 0, 2, whole_visit=True)  # A0 is B6.
+    sites.put_right("B", 4, 3, whole_visit=True)  # B6 is B9.
+    sites.teardown()
+    assert {each.id: each.run_count for each in sites.stores["C"].search_subjects()} == {"A3": 4, "B9": 3}

@@ -38,7 +38,7 @@ def carry_out(amendments: Amendments, move: Move, given: dict[str, Json], same_p
         _hand_over_details(amendments, move, news, at)
         _free_mistyped_id(connection, move, given.get("age_years", move.visit.facts.age_years), at)
     projection.refresh_runs(connection, [run.id for run in move.moved])
-    projection.refresh_people(connection, keys)
+    projection.refresh_people(connection, {*keys, *projection.refresh_identities(connection)})
 
 
 def _add_segment(amendments: Amendments, move: Move, facts: Facts, news: dict[str, Json], at: str) -> str:
@@ -103,4 +103,3 @@ def _free_mistyped_id(connection: Connection, move: Move, age_years: float | Non
     one_age = could_be_one_age(move.target.age_at(move.visit.started_at), age_years)
     if only_this_visit and one_age and subjects.is_blank(connection, move.source):
         events.add(connection, move.source.key, [Event(at, event.MISTYPED, None, move.target.key)])
-        projection.refresh_identities(connection)

@@ -23,7 +23,7 @@ def joins(connection: Connection) -> list[tuple[str, Event]]:
 
 
 def refresh_identities(connection: Connection) -> set[str]:
-    """Returns the keys whose person has changed."""
+    """Returns the keys whose person has changed, and the people who lost them. Refresh those people afterwards."""
     found = joins(connection)
     keys = to_json([key for owner, join in found for key in (owner, join.new)])
     before = connection.execute(f"SELECT key, label, person, listed FROM subjects WHERE key {AMONG}", [keys]).fetchall()
@@ -33,7 +33,7 @@ def refresh_identities(connection: Connection) -> set[str]:
     for key, _, *was in before:
         if (now := [identities.person(key), key not in identities.mistyped]) != was:
             connection.execute("UPDATE subjects SET person = ?, listed = ? WHERE key = ?", (*now, key))
-            changed.add(key)
+            changed |= {key, was[0]}
     return changed
 
 
