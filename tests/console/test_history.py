@@ -1,6 +1,7 @@
 """Earlier visits at the page, putting runs right, and following what others change."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -218,3 +219,15 @@ def test_the_operator_reads_the_subjects_language_beside_the_english(serve, visi
     expect(page.locator(".aloud p").first).to_contain_text("Ein heller Ring")
     expect(page.locator(".aloud .english").first).to_contain_text("A bright ring")
     assert served.store.subject("S1").language == "de"
+
+
+def test_details_that_go_with_a_moved_run_are_named(serve, clock):
+    served = serve()
+    record(served.store, "S1")
+    clock(timedelta(minutes=5))
+    served.store.set_subject("S1", diagnosis_left="AMD")
+    clock(timedelta(minutes=6))
+    run_id = record(served.store, "S1", "right")
+    served.post("choose", subject="S1")
+    served.post("correct", run=run_id, changes={"subject": "T2"}, reason="A slip", by="Ann", confirmed=["new_subject"])
+    assert "went with it (diagnosis)" in served.state()["notice"]

@@ -17,6 +17,7 @@ from ocubench.cli.subjects import whom
 from ocubench.definitions import run_test, scoring
 from ocubench.definitions.formatter import one_line
 from ocubench.model import values
+from ocubench.model.names import details_taken_along
 from ocubench.model.run import StoredRun
 from ocubench.model.values import Json
 from ocubench.norms import percentile_of
@@ -113,6 +114,7 @@ def correct(
     with Store(store, create=False) as results:
         before = results.run(run_id)
         owner, in_visit = before.header.subject, results.runs(visit=before.visit_id, with_trials=False)
+        visit = results.visit(str(before.visit_id))
         run = results.correct_run(
             run_id,
             reason,
@@ -133,6 +135,8 @@ def correct(
         now = [results.run(each.id) for each in in_visit]
         changed = [new for old, new in zip(in_visit, now, strict=True) if new.amendments != old.amendments]
         met = {each.id for each in results.runs(visit=run.visit_id, with_trials=False)} - {each.id for each in now}
+        if run.header.subject != owner and (taken := details_taken_along(visit, results.visit(visit.id))):
+            say(taken, stderr=True)
     if met:
         say(f"It now shares a visit with {len(met)} more of {run.header.subject}'s runs.", stderr=True)
     for each in doubtful if subject or age or lens else ():

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from ocubench.console.navigation import Navigation, StaleRequest
 from ocubench.console.subject_actions import SubjectActions, signed
+from ocubench.model.names import details_taken_along
 from ocubench.model.values import Json
 from ocubench.report.patient.page import file_name, patient_pdf
 from ocubench.store import Store
@@ -50,6 +51,7 @@ class HistoryActions:
         if changes.subject is not None and not is_new and not self._store.look_up_subject(changes.subject).key:
             raise SimilarSubject(f"There is no subject {changes.subject} yet. Is this ID right?")
         answers: dict[str, Json] = {"same_person": DifferentAge.answer in confirmed, "new_subject": is_new}
+        visit = self._store.visit(str(self._store.run(run).visit_id))
         self._store.correct_run(run, reason, by=signed(by), **changes.model_dump(exclude_none=True) | answers)
         owner = self._store.run(run).header.subject
         if owner != history.subject and not self._subject.follow_store():
@@ -57,6 +59,8 @@ class HistoryActions:
                 self._subject.call_up(owner)
                 self._navigation.screen = "history"
             self._navigation.notice = f"The {'visit' if changes.whole_visit else 'run'} now belongs to subject {owner}."
+        if owner != history.subject and (taken := details_taken_along(visit, self._store.visit(visit.id))):
+            self._navigation.add_notice(taken)
         if changes.subject or changes.lens:
             self._tell_doubts({history.subject, owner})
 

@@ -2,6 +2,7 @@
 
 from ocubench.model.comparability import screen_of_unknown_luminance
 from ocubench.model.run import BENCH, OTHER_APPARATUS, RunHeader
+from ocubench.model.visit import Visit
 
 EYE_NAMES = {"right": "Right eye", "left": "Left eye", "both": "Both eyes"}  # In the order of a patient's chart.
 LENS_NAMES = {"natural": "own lens", "cataract": "cataract", "implant": "lens implant"}
@@ -23,3 +24,15 @@ def setting_of(header: RunHeader) -> str:
         header.apparatus not in (BENCH, OTHER_APPARATUS) and " ".join(filter(None, apparatus)),
     )
     return ", ".join(str(part) for part in parts if part)
+
+
+def details_taken_along(before: Visit, after: Visit) -> str | None:
+    """Of a visit that has lost a run to somebody else. The store can only guess whose its last details were."""
+    changed = [name for name, value in vars(before.facts).items() if getattr(after.facts, name) != value]
+    words = dict.fromkeys(name.split("_")[0] for name in changed)
+    if not words or after.subject != before.subject:
+        return None
+    return (
+        f"Details that were typed just before this run went with it ({', '.join(words)}). "
+        f"If they were {before.subject}'s after all, put them right for both people."
+    )

@@ -113,7 +113,7 @@ class Sites(RuleBasedStateMachine):
     @rule(site=SITES, pick=PICKS)
     def operate(self, site, pick):
         self.clock.shift(timedelta(days=1))
-        if subject := self.pick(site, pick):
+        if (subject := self.pick(site, pick)) and self.stores[site].subject(subject).lens_right != "implant":
             self.stores[site].set_subject(subject, lens_right="implant")
             self.note(site, "implanted", subject)
 
@@ -188,8 +188,12 @@ class Sites(RuleBasedStateMachine):
     def check(self, store, model):
         people = {each.id: each for each in store.search_subjects(limit=None)}
         assert sorted(people) == model.people
-        labels = ("subject", "eye", "exclusion", "lens")
-        assert {run.id: {name: run.as_dict()[name] for name in labels} for run in store.runs()} == model.runs
+        held = {run.id: run.as_dict() for run in store.runs()}
+        assert held.keys() == model.runs.keys()
+        for run_id, labels in model.runs.items():
+            # A lens that was unknown may be learnt from a run that joins the visit later.
+            lenses = [labels["lens"]] if labels["lens"] else [None, "natural"]
+            assert any(held[run_id].items() >= (labels | {"lens": lens}).items() for lens in lenses)
         for subject, person in people.items():
             for kind, stands in (("warned", person.barred_from_flicker), ("withdrawn", bool(person.withdrawn_at))):
                 # After a move one may stand for two people, but none is ever lost.

@@ -1,6 +1,7 @@
 """Runs and visits that go to the person who was really measured."""
 
 from datetime import timedelta
+from itertools import permutations
 
 import pytest
 
@@ -32,17 +33,20 @@ def facts(store, subject):
 
 
 @pytest.mark.parametrize("right_id_is", ["new", "known", "known with facts"])
-@pytest.mark.parametrize("whole_visit", [False, True])
-def test_a_visit_under_a_mistyped_id_moves_whole(store, clock, right_id_is, whole_visit):
+@pytest.mark.parametrize("order", [(0,), (0, 1, 2), (2, 1, 0), (1, 0, 2)])
+def test_a_visit_under_a_mistyped_id_moves_whole(store, clock, right_id_is, order):
     clock(timedelta(days=-400))
     if right_id_is != "new":
         store.set_subject("Y002", **{"age_years": 68, "lens_left": "cataract"} if "facts" in right_id_is else {})
     clock(timedelta())
     store.plan_visit("Y02", False, {"tests": ["straylight"]})
     store.set_subject("Y02", age_years=70, lens_left="implant", lens_right="natural")
-    runs = [record(store, "Y02", eye) for eye in ("left", "right", "left")]
-    for run_id in runs[:1] if whole_visit else runs:
-        store.correct_run(run_id, "typo", subject="Y002", whole_visit=whole_visit)
+    runs = []
+    for minutes, eye in enumerate(("left", "right", "left")):
+        clock(timedelta(minutes=minutes))
+        runs.append(record(store, "Y02", eye))
+    for place in order:
+        store.correct_run(runs[place], "typo", subject="Y002", whole_visit=len(order) == 1)
     assert facts(store, "Y002") == [("left", 70, "implant"), ("right", 70, "natural"), ("left", 70, "implant")]
     [visit] = store.visits("Y002")
     assert (visit.plan, store.subject("Y002").lens_left) == ({"tests": ["straylight"]}, "implant")
@@ -62,6 +66,56 @@ def test_the_wrong_persons_record_stays_behind_and_is_as_it_was(store, clock):
     assert store.subject("wrong") == before
     assert vars(store.visits("right")[0].facts).items() >= {"lens_left": "implant", "lens_right": "cataract"}.items()
     assert facts(store, "right") == [("left", 69.3, "implant")]
+
+
+def measure_a_visit(store, clock, subject):
+    store.plan_visit(subject, False, {})
+    store.set_subject(subject, age_years=71, lens_right="implant", diagnosis_left="dry AMD")
+    made = []
+    for minutes, eye in enumerate(("right", "left", "right"), 1):
+        clock(timedelta(minutes=minutes))
+        made.append(record(store, subject, eye))
+    return made
+
+
+@pytest.mark.parametrize(("known", "place"), [(("Anna", "Bert"), 0), (("Anna", "Bert"), 2), (("Bert",), 2), ((), 2)])
+def test_a_run_that_leaves_a_visit_takes_nothing_that_was_typed_for_those_that_stay(store, clock, known, place):
+    clock(timedelta(days=-180))
+    for subject in known:
+        store.set_subject(subject, age_years=70, lens_right="cataract")
+        record(store, subject, "right")
+    clock(timedelta())
+    store.correct_run(measure_a_visit(store, clock, "Anna")[place], "the next patient", subject="Bert")
+    assert store.visits("Anna")[-1].facts == Facts(71, lens_right="implant", diagnosis_left="dry AMD")
+    assert store.visits("Bert")[-1].facts == (Facts(70.5, lens_right="cataract") if known else Facts())
+    assert store.subject("Bert").lens_right == ("cataract" if known else None)
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_wrong_persons_visit_that_is_moved_run_by_run_ends_as_if_moved_whole(store, clock, order):
+    clock(timedelta(days=-180))
+    for subject in ("Anna", "Bert"):
+        store.set_subject(subject, age_years=70, lens_right="cataract")
+        record(store, subject, "right")
+    clock(timedelta())
+    made = measure_a_visit(store, clock, "Anna")
+    for place in order:
+        store.correct_run(made[place], "slip", subject="Bert")
+    assert [each.facts for each in store.visits("Bert")[1:]] == [
+        Facts(71, lens_right="implant", diagnosis_left="dry AMD")
+    ]
+    assert [store.subject(each).lens_right for each in ("Anna", "Bert")] == ["cataract", "implant"]
+
+
+def test_details_that_go_with_a_run_are_named(cli, store, clock):
+    record(store, "Anna")
+    clock(timedelta(minutes=5))
+    plain = record(store, "Anna", "right")
+    assert "went with it" not in cli("correct", plain, "--subject", "Bert", "--reason", "slip").stderr
+    store.set_subject("Anna", lens_left="implant", diagnosis_left="AMD", correcting=True)
+    clock(timedelta(minutes=6))
+    said = cli("correct", record(store, "Anna", "right"), "--subject", "Carl", "--reason", "slip").stderr
+    assert "went with it (lens, diagnosis)" in said and store.subject("Anna").lens_left is None
 
 
 def test_a_first_lens_and_language_go_with_the_run_that_they_were_typed_for(store, clock):

@@ -1,7 +1,7 @@
 """Which of a visit's facts go with moved runs, and which stay behind. Nothing here changes the store.
 
-What was stated in that sitting was about the person in the chair, so it goes along. What the visit took over from the
-wrong person's record stays behind, and the right person's record takes its place.
+What was stated in that sitting was about the person in the chair, so it goes along with the last run to leave. What the
+visit took over from the wrong person's record stays behind, and the right person's record takes its place.
 """
 
 from collections.abc import Sequence
@@ -32,8 +32,8 @@ def carried_facts(connection: Connection, move: Move) -> dict[str, Json]:
     facts = visit_of(move.vacated, visit.subject).facts if move.staying and move.vacated else visit.facts
     stated = {name: new for name, new in facts.known().items() if name in that_day or name not in LASTING_FACTS}
     returning = _facts_left_with_target(connection, move)
-    if move.staying and (move.joined or returning or move.stated_of_target):
-        # Both were there that day, so only what was typed for these very runs is about the right person.
+    if move.both_were_there or (move.staying and returning):
+        # Only what was typed for these very runs is about the right person.
         typed = _replaced_for_moved_runs(move)
         stated = {name: new for name, new in stated.items() if name in typed}
     return returning | stated
@@ -77,7 +77,8 @@ def _lens(connection: Connection, move: Move, name: str, carried: str | None) ->
     try:
         if name in move.changed_lenses:
             raise lens_in_doubt(move.target, name, move.visit)
-        return lens_on_the_day(move.target, said, name, move.visit, carried, any(x.lens == "implant" for x in of_eye))
+        may_be_implant = not move.both_were_there and any(run.lens == "implant" for run in of_eye)
+        return lens_on_the_day(move.target, said, name, move.visit, carried, may_be_implant)
     except LensInDoubt:
         if of_eye:
             raise

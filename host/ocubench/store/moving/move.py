@@ -58,6 +58,15 @@ class Move:
         return [name for name in LENS_FACTS if len({getattr(each.facts, name) for each in self.joined} - {None}) > 1]
 
     @property
+    def both_were_there(self) -> bool:
+        """Runs that stay are the source's own, unless the ID may be a slip that is being emptied from its first run."""
+        if not self.staying:
+            return False
+        has_other_visits = self.source.run_count > len(self.moved) + len(self.staying)
+        came_first = min(run.started_at for run in self.staying) < min(run.started_at for run in self.moved)
+        return has_other_visits or came_first or bool(self.joined or self.stated_of_target)
+
+    @property
     def is_return(self) -> bool:
         """Whether the target had some of these runs before."""
         return any(each.old in (self.target.id, *self.target.former_ids) for each in moves_of(self.moved))
