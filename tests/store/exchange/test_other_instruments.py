@@ -203,3 +203,12 @@ def test_rows_can_be_chosen_and_a_heading_passed_over(cli):
 def test_redcaps_subject_row_gives_the_birth_date_to_those_that_repeat(cli):
     cli("import", CASES / "redcap_repeating.csv", *OTHER)
     assert [(run["subject"], run["age_years"]) for run in cli("runs", "--json").json] == [("1", 69.5), ("1", 69.7)]
+
+
+@pytest.mark.parametrize("copies", [1, 2])
+def test_unnumbered_trials_that_were_pasted_twice_are_named(cli, copies):
+    trials = [("A", "OD", 0, level, "left" if level < 20 else "right") for level in range(2, 50, 2)]
+    name = write("trials.csv", [("subject", "eye", "left", "right", "response"), *trials * copies])
+    assert ("same 24 trials and answers twice" in " ".join(cli("import", name, "--json").json["notes"])) == (
+        copies == 2
+    )

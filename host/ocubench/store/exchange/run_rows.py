@@ -12,7 +12,7 @@ from ocubench.definitions import run_test, scoring
 from ocubench.errors import OcubenchError, UsageError
 from ocubench.model import values
 from ocubench.model.names import counted
-from ocubench.model.run import StoredRun
+from ocubench.model.run import StoredRun, TrialRecord
 from ocubench.store.exchange import origins, parsing
 from ocubench.store.exchange.ages import Ages
 from ocubench.store.exchange.columns import Columns
@@ -23,6 +23,7 @@ from ocubench.tables import Row, Table
 from ocubench.tables.layout import some_of
 
 MAX_TRIAL_NUMBER = 10_000
+_FEWEST_DOUBLED = 10  # Fewer trials may repeat by chance.
 _OF_ANY_TRIALS = ("procedure", "status", "stop_reason", "trial", "reaction_ms", "boot_id", "trial_id")
 
 
@@ -157,6 +158,11 @@ class RunReader:
             self.notes.append(
                 f"The run that starts on line {entry.line} lacks {missing}. It was scored from the rest, numbered anew."
             )
+        if "trial" not in self.table.positions and _is_doubled(found):
+            self.notes.append(
+                f"The run that starts on line {entry.line} has the same {len(found) // 2} trials and answers twice. "
+                "If they were pasted twice, its interval is too narrow: leave it out with `ocubench exclude`."
+            )
         self.connection.execute("DELETE FROM trials WHERE run = ?", (entry.number,))
         trials = [replace(trial, number=number) for number, trial in enumerate(found, 1)]
         run = replace(run, trials=trials, trial_count=run.trial_count or len(trials))
@@ -183,6 +189,11 @@ def _gaps(numbers: list[int]) -> str | None:
     words = [str(first) if first == last else f"{first} to {last}" for first, last in spans]
     one = len(spans) == 1 and spans[0][0] == spans[0][1]
     return f"trial{'' if one else 's'} {some_of(words)}" if spans else None
+
+
+def _is_doubled(trials: list[TrialRecord]) -> bool:
+    answered, half = [(each.stimulus, each.response) for each in trials], len(trials) // 2
+    return half >= _FEWEST_DOUBLED and answered[:half] == answered[half:]
 
 
 def _scored(run: StoredRun) -> StoredRun:
