@@ -119,7 +119,7 @@ def test_it_says_who_is_missing_and_why(cli, lens_trial, tmp_path):
 def test_a_faulty_arms_file_is_refused_with_its_cause(tmp_path, text, says):
     (tmp_path / "arms.csv").write_text(text)
     with pytest.raises(OcubenchError, match=says):
-        read_arms(tmp_path / "arms.csv", {"007", "8"})
+        read_arms(tmp_path / "arms.csv", {"007", "8"}, {})
 
 
 @pytest.mark.parametrize(
@@ -164,4 +164,28 @@ def test_a_fellow_eye_and_an_eye_that_missed_a_visit_are_each_missing_for_their_
 
 def test_an_arm_takes_its_commonest_spelling(tmp_path):
     (tmp_path / "arms.csv").write_text("subject,arm\n1,active \n2,Active\n3,Active\n4,Placebo\n")
-    assert list(read_arms(tmp_path / "arms.csv", {"1"}).values()) == ["Active", "Active", "Active", "Placebo"]
+    assert list(read_arms(tmp_path / "arms.csv", {"1"}, {}).values()) == ["Active", "Active", "Active", "Placebo"]
+
+
+def test_a_visits_label_counts_however_it_is_spelt():
+    runs, arms = simulated_trial(Design((8, 8)), -0.1, np.random.default_rng(1))
+    store = store_of(runs)
+    clean = analysis.trial(store, "straylight", "pre", "post", arms).table, analysis.dataset(store).table
+    for run, label in zip(store.runs(condition="post"), ("Post", "POST", "po st"), strict=False):
+        store.correct_run(run.id, "slip", condition=label)
+    assert analysis.trial(store, "straylight", "pre", "post", arms).table.equals(clean[0])
+    assert analysis.dataset(store).table.equals(clean[1])
+    assert list(analysis.overview(store)["condition"]) == ["pre", "post"]
+
+
+def test_an_arm_and_a_study_eye_follow_a_join():
+    runs, arms = simulated_trial(Design((8, 8)), -0.1, np.random.default_rng(1))
+    store, eyes = store_of(runs), dict.fromkeys(arms, "left")
+    before = analysis.trial(store, "straylight", "pre", "post", arms, study_eyes=eyes).table
+    store.add_subject("0000b")
+    store.join_subjects("0000", "0000b", "one person")
+    assert analysis.trial(store, "straylight", "pre", "post", arms, study_eyes=eyes).table.equals(before)
+    assert analysis.dataset(store, arms).table["arm"].notna().all()
+    store.join_subjects("0001", "1001", "one person")
+    with pytest.raises(OcubenchError, match="'1001' was joined from IDs in two arms"):
+        analysis.trial(store, "straylight", "pre", "post", arms)

@@ -76,6 +76,7 @@ class Store(Database):
 
     run = _method(reading.run)
     count_runs = _method(reading.count_runs)
+    conditions = _method(reading.conditions)
     trials = _method(reading.trials)
     undone_trials = _method(reading.undone_trials)
     measurements = _method(reading.measurements)

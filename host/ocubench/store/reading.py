@@ -81,6 +81,12 @@ def count_runs(connection: Connection, **filters: Json) -> int:
     return int(connection.execute(f"SELECT count(*) FROM placed_runs WHERE {where}", parameters).fetchone()[0])
 
 
+def conditions(connection: Connection) -> list[str]:
+    """The commonest first."""
+    counted = "SELECT condition FROM runs WHERE condition NOT NULL GROUP BY condition ORDER BY count(*) DESC, min(n)"
+    return [name for (name,) in connection.execute(counted)]
+
+
 def measurements(connection: Connection, *, with_trials: bool = False, **filters: Json) -> list[Measurement]:
     """Of the runs that match the filters of `Store.runs`, oldest first."""
     return measurements_of(each_run(connection, with_trials=with_trials, **filters))

@@ -91,7 +91,7 @@ def dataset(
     for test in registered():
         frames += _frames(kinds_of((each for each in found if each.header.test == test.name), ["binocular"]), fields)
     table = _joined(frames)
-    arm_of = {} if arms is None else read_arms(arms, set(table["subject"]), spelling)
+    arm_of = {} if arms is None else read_arms(arms, set(table["subject"]), reader.joined, spelling)
     table = table.assign(arm=table["subject"].map(arm_of))
     notes = _notes(table, arm_of)
     fields = [field for field in fields if field.name in table and table[field.name].notna().any()]
@@ -121,7 +121,7 @@ def _read(reader: Reader, simulated: bool, left_out: LeftOut, to_renew: Collecti
     found: dict[Key, _Alike] = {}
     for subject in reader.store.search_subjects(limit=None):
         made = reportable(x for x in reader.store.measurements(subject=subject.id, figures=figures) if x.test in tests)
-        runs = sift(map(pairing.as_run, made), left_out, unusable)
+        runs = sift((reader.respelt(pairing.as_run(each)) for each in made), left_out, unusable)
         runs = sift(runs, left_out, lambda run: None if run.header.simulated == simulated else other)
         if to_renew:
             runs = [reader.renewed(run) if key_of(run.header) in to_renew else run for run in runs]

@@ -32,7 +32,7 @@ def groups(
     """Each group against the first in alphabetical order. `groups` is a file, or maps subjects to groups."""
     reader = Reader(source)
     test, runs = reader.runs(test, "log_sensitivity")
-    group_of = read_arms(groups, {run.header.subject for run in runs}, spelling, "group")
+    group_of = read_arms(groups, {run.header.subject for run in runs}, reader.joined, spelling, "group")
     asked = Selection(**{"surgery": "any", "assigned": group_of, **selection})
 
     def unfit(run: StoredRun) -> str | None:

@@ -48,7 +48,7 @@ def methods(
         raise UsageError(f"{within_days:g} days apart is not possible. Give 0 to 36,500.")
     reader, reasons = Reader(source), LeftOut()
     test, runs = reader.runs(test)
-    runs = asked_for(runs, Selection(**selection), reasons)
+    runs = asked_for(runs, Selection(**selection, joined=reader.joined), reasons)
     left_out = Counter(reasons.values())
     kinds = _two_kinds(kinds_of(runs, ["procedure_version"]), names, left_out)
     left_out += Counter({"of another method or setting": len(runs) - sum(map(len, kinds))})

@@ -40,7 +40,7 @@ def trial(
         raise UsageError("The baseline and the visit are the same. Name two different visits or conditions.")
     reader = Reader(source)
     test, runs = reader.runs(test, "log_sensitivity")
-    arm_of = read_arms(arms, {run.header.subject for run in runs}, spelling)
+    arm_of = read_arms(arms, {run.header.subject for run in runs}, reader.joined, spelling)
     sample = reader.sample(test, runs, Selection(visits=(baseline, visit), assigned=arm_of, **selection)).reliable
     pairs, table = differences(sample, baseline, visit, arm_of)
 

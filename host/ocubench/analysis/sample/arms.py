@@ -22,10 +22,22 @@ _COLUMNS = {
 
 
 def read_arms(
-    source: Arms, measured: Collection[str], spelling: Spelling | None = None, noun: str = "arm"
+    source: Arms,
+    measured: Collection[str],
+    joined: Mapping[str, str],
+    spelling: Spelling | None = None,
+    noun: str = "arm",
 ) -> dict[str, str]:
-    """Each subject's arm or group. `measured` are the store's IDs, to notice those that a spreadsheet has changed."""
-    arms = dict(source) if isinstance(source, Mapping) else _from_table(source, noun, spelling)
+    """Each subject's arm or group. `measured` are the store's IDs, to notice those that a spreadsheet has changed.
+
+    `joined` leads from an ID that was joined away to the one that stayed.
+    """
+    arms: dict[str, str] = {}
+    for listed, arm in (source if isinstance(source, Mapping) else _from_table(source, noun, spelling)).items():
+        if arms.setdefault(subject := joined.get(listed, listed), arm) != arm:
+            raise OcubenchError(
+                f"Subject {subject!r} was joined from IDs in two {noun}s, {arms[subject]} and {arm}. List only one."
+            )
     if not 2 <= len(names := arm_names(arms)) <= MAX_ARMS:
         listed = ", ".join(names[:MAX_ARMS]) or "none"
         raise OcubenchError(f"A study has 2 to {MAX_ARMS} {noun}s, and this has {len(names)} ({listed}). Check them.")
@@ -33,11 +45,10 @@ def read_arms(
     return arms
 
 
-def read_study_eyes(source: Arms, measured: Collection[str]) -> Mapping[str, str]:
-    if isinstance(source, Mapping):
-        return source
+def read_study_eyes(source: Arms, measured: Collection[str], joined: Mapping[str, str]) -> Mapping[str, str]:
     eyes: dict[str, str] = {}
-    for _, subject, eye in _rows(source, "eye", None):
+    for *_, listed, eye in source.items() if isinstance(source, Mapping) else _rows(source, "eye", None):
+        subject = joined.get(listed, listed)
         eyes[subject] = eye if eyes.get(subject, eye) == eye else "both"
     _check_ids(eyes, measured)
     return eyes

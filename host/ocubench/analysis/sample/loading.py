@@ -4,6 +4,7 @@ import os
 import weakref
 from collections import Counter
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -15,6 +16,7 @@ from ocubench.analysis.sample.selection import NO_CONDITION, Selection, procedur
 from ocubench.definitions import RunTest, definition_of, run_tests, scoring
 from ocubench.errors import TooLittleData
 from ocubench.model.run import StoredRun
+from ocubench.model.values import folded
 from ocubench.model.visit import Measurement
 from ocubench.store import Store
 from ocubench.store.exchange import open_data
@@ -32,6 +34,23 @@ class Reader:
         if self.store is not source:
             weakref.finalize(self, self.store.close)
 
+    @cached_property
+    def joined(self) -> dict[str, str]:
+        """From each ID that was joined away to the one that stayed."""
+        return {former: each.id for each in self.store.search_subjects(limit=None) for former in each.former_ids}
+
+    @cached_property
+    def _usual_spellings(self) -> dict[str | None, str]:
+        """Of the conditions that are also spelt in a commoner way."""
+        names = self.store.conditions()
+        usual = {folded(name): name for name in reversed(names)}
+        return {name: usual[folded(name)] for name in names if usual[folded(name)] != name}
+
+    def respelt(self, run: StoredRun) -> StoredRun:
+        """`Month 3` and `month 3` are one condition, as they are one visit of a study."""
+        usual = self._usual_spellings.get(run.header.condition)
+        return replace(run, header=replace(run.header, condition=usual)) if usual else run
+
     def with_trials(self, run: StoredRun) -> StoredRun:
         return replace(run, trials=self.store.trials(run.id))
 
@@ -39,7 +58,7 @@ class Reader:
         """At today's version of its procedure, if it has the trials for that."""
         single = isinstance(definition_of(run.header.test), RunTest)
         measurement = Measurement.of_run(run) if single else self.store.measurements(measurement=run.id)[0]
-        return replace(as_run(scoring.renewed(measurement, self.with_trials)), trials=[])
+        return self.respelt(replace(as_run(scoring.renewed(measurement, self.with_trials)), trials=[]))
 
     def runs(self, test: str | None, *figures: str) -> tuple[str, list[StoredRun]]:
         """The test, which may be left out where the store has one, and a run for each time that it was made.
@@ -54,9 +73,11 @@ class Reader:
             test = present[0] if present else DEFAULT_TEST
         definition = definition_of(test)
         figures += (*_ALWAYS_READ, definition.measure.field, definition.measure.interval_field)
-        return test, results_of(test, self.store.runs(test=definition.name, with_trials=False, figures=figures))
+        found = self.store.runs(test=definition.name, with_trials=False, figures=figures)
+        return test, results_of(test, list(map(self.respelt, found)))
 
     def sample(self, test: str, runs: list[StoredRun], asked: Selection) -> Sample:
+        asked = replace(asked, joined=self.joined) if asked.study_eyes else asked
         return replace(Sample.of(test, runs, asked), with_trials=self.with_trials).at_one_version(self.renewed)
 
 
@@ -80,7 +101,7 @@ def overview(source: Source = None) -> pd.DataFrame:
     eyes: dict[tuple[Any, ...], Counter[tuple[str, str]]] = {}
     reliable: Counter[tuple[Any, ...]] = Counter()
     reader = Reader(source)
-    for run in reader.store.each_run(with_trials=False, figures=["reliable"]):
+    for run in map(reader.respelt, reader.store.each_run(with_trials=False, figures=["reliable"])):
         header, apart = run.header, unusable(run) or role_of(run)
         luminance = None if run.parent and not header.in_glare else header.luminance_cd_m2
         kind = (

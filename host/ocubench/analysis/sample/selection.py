@@ -3,8 +3,8 @@
 import math
 import shlex
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Literal
 
@@ -47,6 +47,7 @@ class Selection:
     # A trial's visits. Their runs decide which kind is the commonest, and other conditions' runs must be of that kind.
     visits: Sequence[str] = ()
     assigned: Collection[str] | None = None  # The subjects who have an arm or a group.
+    joined: Mapping[str, str] = field(default_factory=dict)  # As `Reader.joined`.
 
     def __post_init__(self) -> None:
         if any(isinstance(names, str) for names in (self.conditions, self.procedures, self.retest)):
@@ -111,7 +112,7 @@ def asked_for(runs: Sequence[StoredRun], asked: Selection, left_out: LeftOut) ->
         runs = sift(runs, left_out, lambda run: None if run.header.subject in assigned else _UNASSIGNED)
     runs = sift(runs, left_out, unusable)
     if asked.study_eyes is not None:
-        eye_in = read_study_eyes(asked.study_eyes, {run.header.subject for run in runs})
+        eye_in = read_study_eyes(asked.study_eyes, {run.header.subject for run in runs}, asked.joined)
         studied = {(subject, eye) for subject, own in eye_in.items() for eye in values.EYES if own in (eye, "both")}
         runs = sift(runs, left_out, lambda run: None if eye_of(run) in studied else "not of a study eye")
     simulated = asked.simulated or all(run.header.simulated for run in runs)
