@@ -63,7 +63,7 @@ def correct_run(
             moved = [runs.by_id(connection, each.id) for each in (in_visit if whole_visit else parts)]
             move = Move.of(connection, moved, visit, owner, target)
             if whole_visit and not same_person:
-                require_one_person(connection, move)
+                require_one_person(move)
             carry_out(amendments, move, facts, same_person)
         else:
             said = projection.statements(connection, owner.key)

@@ -107,6 +107,22 @@ def test_a_wrong_persons_visit_that_is_moved_run_by_run_ends_as_if_moved_whole(s
     assert [store.subject(each).lens_right for each in ("Anna", "Bert")] == ["cataract", "implant"]
 
 
+def test_a_lens_that_was_typed_late_stays_if_the_other_person_had_a_visit_of_their_own(store, clock):
+    for minutes, subject in enumerate(("Bert", "Anna")):
+        clock(timedelta(minutes=minutes))
+        store.set_subject(subject, lens_left="natural")
+        record(store, subject, "left")
+    clock(timedelta(minutes=5))
+    store.set_subject("Anna", lens_left="implant", correcting=True)
+    clock(timedelta(minutes=6))
+    store.correct_run(record(store, "Anna", "left"), "Bert was in the chair", subject="Bert")
+    assert [(run.header.subject, run.lens) for run in store.runs()] == [
+        ("Bert", "natural"),
+        ("Anna", "implant"),
+        ("Bert", "natural"),
+    ]
+
+
 def test_details_that_go_with_a_run_are_named(cli, store, clock):
     record(store, "Anna")
     clock(timedelta(minutes=5))

@@ -86,8 +86,11 @@ def _lens(connection: Connection, move: Move, name: str, carried: str | None) ->
 
 
 def _replaced_for_moved_runs(move: Move) -> dict[str, Json]:
-    """What was stated after the last run that stays was about the other person. Returns what it replaced."""
-    if not move.staying:
+    """What was stated after the last run that stays was about the other person. Returns what it replaced.
+
+    That does not hold for a person who was measured under their own ID in that sitting, and so has their own details.
+    """
+    if not move.staying or move.own_runs_of_target:
         return {}
     last_at = max(run.started_at for run in move.staying)
     first_at = min(run.started_at for run in move.moved)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import Self
 
-from ocubench.model import values
+from ocubench.model import event, values
 from ocubench.model.event import Event
 from ocubench.model.facts import LENS_FACTS
 from ocubench.model.run import StoredRun
@@ -27,6 +27,7 @@ class Move:
     vacated: Sequence[Segment]  # Those of the visit that the move leaves without runs.
     kept: Sequence[Segment]  # The others.
     joined: Sequence[Visit]  # The target's own visits in that sitting.
+    own_runs_of_target: Sequence[StoredRun]  # In those visits, without any that came from the source.
     stated_of_target: Sequence[Event]  # In that sitting, but outside those visits.
     spares_target: bool  # A simulated run never changes a person's record.
 
@@ -39,6 +40,8 @@ class Move:
         of_visit = segments.of_visit(connection, visit.id)
         vacated = _segments_of_only(connection, moved_ids) if staying else of_visit
         of_target = visits.where(connection, "person = ? AND simulated = ?", target.key, visit.simulated)
+        joined = [other for other in of_target if other.day == visit.day and visit.includes(other.started_at)]
+        theirs = [run for other in joined for run in runs.where(connection, "visit = ?", other.id)]
         return cls(
             source=source,
             target=target,
@@ -47,7 +50,8 @@ class Move:
             staying=staying,
             vacated=vacated,
             kept=[each for each in of_visit if each not in vacated],
-            joined=[other for other in of_target if other.day == visit.day and visit.includes(other.started_at)],
+            joined=joined,
+            own_runs_of_target=[run for run in theirs if moved_from(run) != source.id],
             stated_of_target=stated_beside(connection, target, visit),
             spares_target=visit.simulated and subjects.is_person(connection, target),
         )
@@ -75,6 +79,11 @@ class Move:
 def moves_of(moved: Sequence[StoredRun]) -> list[Event]:
     """The runs' notes of each time that they were given to another subject."""
     return [each for run in moved for each in run.amendments if each.field == "subject"]
+
+
+def moved_from(run: StoredRun) -> str | None:
+    last = event.latest(run.amendments, "subject")
+    return last.old if last else None
 
 
 def _segments_of_only(connection: Connection, run_ids: list[str]) -> list[Segment]:
