@@ -34,8 +34,8 @@ def limits_for(lens: str | None) -> dict[str, float]:
 def remarks(log_s: Estimate, age_years: float | None, lens: str | None) -> list[str]:
     expected = None if age_years is None else published_norm(lens == "implant").expected(age_years)
     usual = expected is not None and round(log_s.value, 2) <= round(expected.interval[1], 2)
-    # An eye is over a limit only if its whole interval is.
-    over = [name for name, limit in limits_for(lens).items() if log_s.interval[0] > limit]
+    # An eye is over a limit only if its whole interval is, as printed.
+    over = [name for name, limit in limits_for(lens).items() if round(log_s.interval[0], 2) > limit]
     found = []
     if expected and not usual:
         found.append(f"This is {10 ** (log_s.value - expected.value):.1f} times the usual straylight at this age.")
