@@ -75,7 +75,7 @@ def _section(row: ResultRow, eyes: dict[str, str]) -> Flowable:
     baselines = any(line.baseline for line in row.cells.values())
     lasts = any(line.last_visit for line in row.cells.values())
     texts = ["Against the norm", *["Since the baseline"] * baselines, *["Since the last visit"] * lasts]
-    columns = {"": 11.5, "Today": 22} | dict.fromkeys(texts, 66.5 / len(texts))  # In hundredths of the page.
+    columns = {"": 11.5, "This visit": 22} | dict.fromkeys(texts, 66.5 / len(texts))  # In hundredths of the page.
     rows: list[list] = [[pdf.text(name, "note") for name in columns]]
     style: list[tuple] = [("LINEBELOW", (0, 0), (-1, 0), *pdf.RULE_LINE), ("RIGHTPADDING", (0, 0), (-1, -1), 0)]
     for eye, name in eyes.items():

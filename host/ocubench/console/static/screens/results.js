@@ -58,7 +58,7 @@ function section({ test, setting, cells, between_eyes }, eyes) {
 
 function table(summary) {
   if (!summary) return h("p", "There is no result to show: no run of this visit counts.");
-  const names = ["Today", "Against the norm", "Since the baseline", "Since the last visit"];
+  const names = ["This visit", "Against the norm", "Since the baseline", "Since the last visit"];
   const heads = names.map((name) => h("th", { scope: "col" }, name));
   const known = Object.entries(summary.eye_facts).filter(([, words]) => words);
   const facts = known.map(([eye, words]) => h("span", h(`b.${eye}`, summary.eyes[eye]), words));
