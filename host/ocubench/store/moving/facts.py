@@ -4,7 +4,7 @@ What was stated in that sitting was about the person in the chair, so it goes al
 visit took over from the wrong person's record stays behind, and the right person's record takes its place.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from sqlite3 import Connection
 
@@ -12,7 +12,7 @@ from ocubench.model import event, values
 from ocubench.model.event import Event
 from ocubench.model.facts import FACTS, LENS_FACTS, Facts, fields_of
 from ocubench.model.run import StoredRun
-from ocubench.model.segment import visit_of
+from ocubench.model.segment import Segment, visit_of
 from ocubench.model.subject import LASTING_FACTS, could_be_one_age
 from ocubench.model.values import Json
 from ocubench.store.amendments import FROM_DETAILS
@@ -27,20 +27,22 @@ _ONE_CORRECTION = timedelta(seconds=2)  # The events that one correction writes 
 def carried_facts(connection: Connection, move: Move) -> dict[str, Json]:
     """Those that were stated of the person in the chair."""
     visit = move.visit
-    that_day = {each.field for each in projection.statements(connection, move.source.key) if visit.includes(each.at)}
+    that_day = [each for each in projection.statements(connection, move.source.key) if visit.includes(each.at)]
     # Runs with a segment to themselves came from another ID or store, and the rest of the visit says nothing of them.
     facts = visit_of(move.vacated, visit.subject).facts if move.staying and move.vacated else visit.facts
-    stated = {name: new for name, new in facts.known().items() if name in that_day or name not in LASTING_FACTS}
-    returning = _facts_left_with_target(connection, move)
-    if move.both_were_there or (move.staying and returning):
+    stated = _without_copied(facts, that_day)
+    left = _left_with_target(connection, move)
+    if move.both_were_there or (move.staying and left and left.facts.known()):
         # Only what was typed for these very runs is about the right person.
         typed = _replaced_for_moved_runs(move)
         stated = {name: new for name, new in stated.items() if name in typed}
-    return returning | stated
+    return (_without_copied(left.facts, left.statements()) if left else {}) | stated
 
 
 def facts_under_target(connection: Connection, move: Move, carried: dict[str, Json], given: dict[str, Json]) -> Facts:
     """The carried facts, held against the right person's record. What the operator has `given` stands."""
+    if left := _left_with_target(connection, move):
+        carried = left.facts.known() | carried
     facts: dict[str, Json] = {"age_years": _age_years(move, carried.get("age_years"))}
     facts |= {name: _lens(connection, move, name, carried.get(name)) for name in LENS_FACTS if name not in given}
     return Facts(**carried | facts | given)
@@ -114,16 +116,22 @@ def _changes_of_kept_facts(move: Move) -> list[Event]:
     return event.in_order(each for segment in move.kept for each in segment.events if each.field in FACTS)
 
 
-def _facts_left_with_target(connection: Connection, move: Move) -> dict[str, Json]:
-    """The facts that runs of this sitting had before they were moved away from the target. They return with them."""
+def _left_with_target(connection: Connection, move: Move) -> Segment | None:
+    """Where runs of this sitting were before they were moved away from the target. Its facts return with them."""
     if not move.is_return:
-        return {}
+        return None
     theirs = "subject IN (SELECT key FROM subjects WHERE person = ?) AND visit IS NULL AND simulated = ?"
     left = [
-        (vacated.at, segment.facts.known())
+        (vacated.at, segment)
         for segment in segments.where(connection, theirs, move.target.key, move.visit.simulated)
         if move.visit.includes(segment.started_at)
         and (vacated := event.latest(segment.events, event.VACATED))
         and vacated.new
     ]
-    return max(left, key=lambda each: each[0])[1] if left else {}
+    return max(left, key=lambda each: each[0])[1] if left else None
+
+
+def _without_copied(facts: Facts, stated_that_day: Iterable[Event]) -> dict[str, Json]:
+    """An age or a lens that nobody stated that day was only taken over from a record."""
+    copied = set(LASTING_FACTS) - {each.field for each in stated_that_day}
+    return {name: value for name, value in facts.known().items() if name not in copied}
