@@ -68,7 +68,7 @@ def test_a_run_is_put_right_and_excluded_with_a_reason_and_a_name(serve, visit):
     click(rows.first, "Put right")
     page.get_by_label("Eye measured").select_option("Right eye")
     page.get_by_label("Correction worn").fill("2")
-    page.get_by_label("lens that day").select_option("Lens implant")
+    page.get_by_label("Right eye's lens that day").select_option("Lens implant")
     page.get_by_label("Condition").fill("month 1")
     sign(page, "Save")
     expect(page.get_by_role("dialog")).to_contain_text("Type its sign")
@@ -96,7 +96,7 @@ def test_a_run_is_put_right_and_excluded_with_a_reason_and_a_name(serve, visit):
     click(rows.first, "Put right")
     page.get_by_label("Subject ID").fill("S2")
     expect(page.get_by_label("For every run of this visit")).not_to_be_checked()
-    page.get_by_label("lens that day").select_option("Own lens")
+    page.get_by_label("Right eye's lens that day").select_option("Own lens")
     sign(page, "Save")
     expect(page.get_by_role("dialog")).to_contain_text("There is no subject S2 yet")
     click(page, "Yes, go ahead")
@@ -108,7 +108,7 @@ def test_a_correction_that_leaves_another_visit_in_doubt_says_so(serve):
     runs = [replace(straylight_run("S1", 1.2, day=day), lens="implant") for day in (0, 50)]
     served = serve(runs=runs)
     served.post("choose", subject="S1")
-    served.post("correct", run=runs[1].id, changes={"lens": "natural"}, reason="A slip", by="Ann")
+    served.post("correct", run=runs[1].id, changes={"lens_left": "natural"}, reason="A slip", by="Ann")
     assert "visit of 2026-01-01 does not fit their record" in served.state()["notice"]
 
 

@@ -186,3 +186,58 @@ def test_a_due_check_is_offered_at_once_and_blocks_start_until_it_is_made(unchec
     expect(page.get_by_role("button", name="Done")).to_be_visible()
     press(page, "Enter", "ready")
     expect(page.get_by_role("button", name="Start")).to_be_enabled()
+
+
+@pytest.mark.parametrize("between", ["an overturned answer", "a look at History"])
+def test_what_is_typed_under_details_outlasts_another_screen(serve, visit, between):
+    served = serve()
+    served.store.set_subject("S1", age_years=80, lens_left="cataract")
+    if between == "an overturned answer":
+        served.store.note_epilepsy("S1", "unsure")
+    page = visit(served)
+    admit(page, "S1", "81")
+    page.get_by_label("Left eye's lens").select_option("Lens implant")
+    page.get_by_text("Acuity and diagnosis").click()
+    page.get_by_label("Left eye's diagnosis").fill("Capsule opacity")
+    page.get_by_label("Right eye", exact=True).uncheck()
+    page.get_by_label("Study condition").fill("dilated")
+    page.locator("[name=task]").select_option("rings")
+    if between == "an overturned answer":
+        click(page, "That was a mistake…")
+        sign(page, "Overturn the answer")
+        expect(page.get_by_text("Ask the question again")).to_be_visible()
+    else:
+        for _ in range(2):
+            click(page, "History", "history")
+            click(page, "Details", "details")
+            page.get_by_label("Right eye's diagnosis").press_sequentially("x")
+    expect(page.get_by_label("Left eye's diagnosis")).to_be_visible()
+    click(page, "No", "ready")
+    [made] = served.store.visits("S1")
+    assert (made.facts.age_years, made.facts.lens_left, made.facts.diagnosis_left) == (81, "implant", "Capsule opacity")
+    assert (made.plan["eyes"], made.plan["condition"], made.plan["task"]) == (["left"], "dilated", "rings")
+
+
+@pytest.mark.parametrize("by_history", [False, True])
+def test_details_changed_after_the_tests_are_not_dropped_unasked(serve, visit, runs_with, by_history):
+    runs_with(trials=4, practice=False)
+    served = serve()
+    served.begin(tests=["straylight"], eyes=["left"])
+    page = visit(served)
+    start(page, "verdict")
+    click(page, "Details", "details")
+    page.get_by_label("Left eye's lens").select_option("Lens implant")
+    if by_history:
+        click(page, "History", "history")
+    click(page, "Next subject" if by_history else "Another subject")
+    expect(page.get_by_role("dialog")).to_contain_text("not stored yet")
+    if by_history:
+        click(page, "Leave without them", "find")
+        admit(page, "S1")
+        expect(page.get_by_label("Left eye's lens")).to_have_value("unknown")
+    else:
+        click(page.get_by_role("dialog"), "Back")
+        click(page, "No", "ready")
+        click(page, "Details", "details")
+        click(page, "Another subject", "find")
+    assert served.store.runs()[0].lens == (None if by_history else "implant")

@@ -97,6 +97,8 @@ def correct(
     condition: Annotated[str | None, typer.Option(metavar="LABEL", help="The new label; '' for none.")] = None,
     age: Annotated[str | None, typer.Option(metavar="YEARS", help="The age at the run's visit.")] = None,
     lens: Annotated[Lens, typer.Option(help="The eye's lens at the run's visit.")] = None,
+    lens_left: Annotated[Lens, typer.Option(help="The left eye's, whichever eye this run measured.")] = None,
+    lens_right: Annotated[Lens, typer.Option(help="The right eye's, likewise.")] = None,
     acuity: Annotated[
         str | None, typer.Option(metavar="TEXT", help="The eye's, such as 6/12, '0.3 logMAR' or '0.5 decimal'.")
     ] = None,
@@ -124,6 +126,8 @@ def correct(
             correction=correction,
             age_years=age_years(age),
             lens=lens,
+            lens_left=lens_left,
+            lens_right=lens_right,
             acuity_logmar=acuity,
             diagnosis=diagnosis,
             whole_visit=whole_visit,
@@ -139,7 +143,7 @@ def correct(
             say(taken, stderr=True)
     if met:
         say(f"It now shares a visit with {len(met)} more of {run.header.subject}'s runs.", stderr=True)
-    for each in doubtful if subject or age or lens else ():
+    for each in doubtful if subject or age or lens or lens_left or lens_right else ():
         say(text.doubt(each), stderr=True)
     if subject is not None and values.subject_id(subject) != run.header.subject:
         say(f"{subject} is now part of {run.header.subject}.", stderr=True)

@@ -17,7 +17,8 @@ class Labels(BaseModel):
     subject: str | None = None
     eye: str | None = None
     correction: str | None = None
-    lens: str | None = None
+    lens_right: str | None = None
+    lens_left: str | None = None
     condition: str | None = None
     whole_visit: bool = False
 
@@ -61,7 +62,7 @@ class HistoryActions:
             self._navigation.notice = f"The {'visit' if changes.whole_visit else 'run'} now belongs to subject {owner}."
         if owner != history.subject and (taken := details_taken_along(visit, self._store.visit(visit.id))):
             self._navigation.add_notice(taken)
-        if changes.subject or changes.lens:
+        if changes.subject or changes.lens_right or changes.lens_left:
             self._tell_doubts({history.subject, owner})
 
     def _tell_doubts(self, subjects: set[str]) -> None:

@@ -34,10 +34,10 @@ def correct_run(
 ) -> StoredRun:
     """Put right what was mistyped, in every part of the run's measurement. None leaves a field as it is.
 
-    `age_years`, `lens`, `acuity_logmar` and `diagnosis` are the visit's, so its other runs follow. With
-    `whole_visit` they also take the subject and the condition. An empty text removes a label, as does the lens
-    "unknown". A subject of another age needs `same_person`, as does a whole visit that may mix two people.
-    An ID that is nearly another's needs `new_subject`.
+    `age_years`, `lens`, `acuity_logmar` and `diagnosis` are the visit's, so its other runs follow; `lens_left` and
+    `lens_right` name an eye. With `whole_visit` the others also take the subject and the condition. An empty text
+    removes a label, as does the lens "unknown". A subject of another age needs `same_person`, as does a whole visit
+    that may mix two people. An ID that is nearly another's needs `new_subject`.
     """
     labels, facts = _checked_labels(eye, condition, correction), checked_facts(typed_facts)
     reason = values.required_text(reason, "reason")

@@ -31,8 +31,9 @@ def lens_on_the_day(
 
 
 def lens_in_doubt(person: Subject, name: str, visit: Visit) -> LensInDoubt:
+    eye = name.removeprefix("lens_")
     return LensInDoubt(
-        f"Which lens did subject {person.id}'s {name.removeprefix('lens_')} eye have on {visit.day or 'that day'}? "
+        f"Which lens did subject {person.id}'s {eye} eye have on {visit.day or 'that day'}? "
         "The store cannot tell, so give the lens as well.",
-        f"add --lens with {', '.join(values.LENSES)} or {UNKNOWN_LENS}",
+        f"add --lens-{eye} with {', '.join(values.LENSES)} or {UNKNOWN_LENS}",
     )

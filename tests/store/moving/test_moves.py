@@ -333,3 +333,39 @@ def test_the_runs_that_stay_keep_the_details_that_came_with_their_visit(store, c
     clock(timedelta(minutes=3))
     store.correct_run(second, "slip", subject="another")
     assert (store.run(first).age_years, store.run(first).lens) == (60, "cataract")
+
+
+def test_a_lens_that_was_only_copied_stays_behind_also_when_the_move_is_undone_and_made_again(store, clock):
+    clock(timedelta(days=-100))
+    store.set_subject("wrong", age_years=70, lens_left="cataract")
+    for subject in ("wrong", "right"):
+        record(store, subject)
+    clock(timedelta())
+    store.plan_visit("wrong", False, {})
+    store.set_subject("wrong", lens_right="implant", correcting=True)
+    run, _ = record(store, "wrong", "left"), record(store, "wrong", "right")
+    for subject, left in 2 * [("right", None), ("wrong", "cataract")]:
+        store.correct_run(run, "a slip", subject=subject, whole_visit=True)
+        now = store.visits(subject)[-1].facts
+        assert (now.lens_left, now.lens_right) == (left, "implant")
+    assert store.subject("right").lens_left is None
+
+    store.correct_run(run, "a slip", subject="right", whole_visit=True)
+    clock(timedelta(days=100))
+    store.set_subject("wrong", lens_left="implant")
+    assert store.correct_run(run, "it was no slip", subject="wrong", whole_visit=True).lens == "cataract"
+
+
+def test_the_command_takes_both_lenses_where_a_moved_visit_leaves_both_in_doubt(cli, clock):
+    with Store() as store:
+        clock(timedelta(days=-100))
+        store.set_subject("wrong", lens_left="implant", lens_right="implant")
+        record(store, "wrong")
+        clock(timedelta())
+        run, _ = record(store, "wrong", "right"), record(store, "wrong", "left")
+        command = ["correct", run, "--subject", "right", "--whole-visit", "--reason", "a slip"]
+        for flag, lens in (("--lens-left", "natural"), ("--lens-right", "cataract")):
+            assert flag in cli(*command, status=2).stderr
+            command += [flag, lens]
+        cli(*command)
+        assert facts(store, "right") == [("right", None, "cataract"), ("left", None, "natural")]

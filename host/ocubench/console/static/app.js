@@ -1,11 +1,12 @@
 // Shows the state that the server holds. A screen is built once for each of its versions, then kept up to date.
 
 import { h, put, region } from "./dom.js";
+import { forgetDraft } from "./draft.js";
 import { header } from "./header.js";
 import { listenForKeys } from "./keys.js";
 import { rail } from "./rail.js";
 import { check, checking } from "./screens/check.js";
-import { details, forgetDraft } from "./screens/details.js";
+import { details } from "./screens/details.js";
 import { find } from "./screens/find.js";
 import { history } from "./screens/history.js";
 import { results } from "./screens/results.js";
@@ -29,7 +30,7 @@ follow((state) => {
   showHeader(state);
   document.getElementById("workspace").inert = !state;
   if (!state) return theSeat.show(null);
-  if (!state.subject) forgetDraft();
+  if (!state.subject || state.visit) forgetDraft();
   showRail(state);
   notice.show(state.notice);
   const isNew = state.screen_version !== screenVersion;

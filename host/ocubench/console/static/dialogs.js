@@ -59,6 +59,12 @@ export function askOffProtocol(question, onYes) {
   open("Check the visit", h("p", question), button("Make it all the same", null, onYes), "Back");
 }
 
+export function askToLeave(id) {
+  const words = `The details that you changed for ${id} are stored only when you go on with the visit, under Details.`;
+  const discard = button("Leave without them", null, () => send("leave"));
+  open("The changes are not stored yet", h("p", words), discard, "Back");
+}
+
 export function overturn({ id, flicker_barred_by: answer }) {
   const warning =
     `${id} answered “${answer}” to the epilepsy question. Flicker can provoke a seizure. ` +
@@ -92,17 +98,17 @@ function wholeVisit(made, visitRuns) {
 }
 
 export function correct(made, { study_visits, visit_runs }) {
-  const lenses = { "": "As on record for that eye", ...LENSES };
+  const lenses = { "": "As on record", ...LENSES };
   const fields = {
     eye: ["Eye measured", choice("eye", EYES, made.eye)],
     subject: ["Subject ID", textField("subject", made.subject, { required: true, maxlength: 64 })],
     correction: ["Correction worn", textField("correction", made.correction)],
-    lens: ["The eye's lens that day", choice("lens", lenses, "")],
     condition: conditionField(made.condition, study_visits),
+    lens_right: ["Right eye's lens that day", choice("lens_right", lenses, "")],
+    lens_left: ["Left eye's lens that day", choice("lens_left", lenses, "")],
   };
-  const was = { ...made, correction: made.correction ?? "", condition: made.condition ?? "", lens: "" };
   const typed = () => Object.entries(fields).map(([name, [, field]]) => [name, field.value.trim()]);
-  const changes = () => Object.fromEntries(typed().filter(([name, value]) => value !== was[name]));
+  const changes = () => Object.fromEntries(typed().filter(([name, value]) => value !== (made[name] ?? "")));
   const whole = wholeVisit(made, visit_runs);
   const offerWhole = () => (whole.node.hidden = !("subject" in changes() || "condition" in changes()));
   const labels = Object.values(fields).map((each) => labelled(...each));

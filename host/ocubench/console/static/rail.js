@@ -1,6 +1,7 @@
 // The side of the page: the steps of the visit under way, or the subject's stored visits.
 
 import { button, h, region } from "./dom.js";
+import { leave } from "./draft.js";
 import { EYES } from "./parts.js";
 import { send } from "./server.js";
 
@@ -67,7 +68,7 @@ function visits({ subject, screen, visits, shown, underWay, masked }) {
         ? button("History", "I", () => send("history"))
         : !masked && button("Results", "T", () => send("results")),
       button(underWay ? "Back to tests" : "Details", "B", () => send("back")),
-      button("Next subject", "E", () => send("leave")),
+      button("Next subject", "E", leave),
     ),
   ];
 }

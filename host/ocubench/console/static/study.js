@@ -46,8 +46,8 @@ export function waitingList() {
   return { node, show };
 }
 
-/** In place of the plan's fields: which of the study's visits this is. */
-export function studyFields() {
+/** In place of the plan's fields: which of the study's visits this is. `chosen` is the operator's earlier choice. */
+export function studyFields(chosen) {
   function row({ visit: name, lacking, off_protocol, earlier_protocol, ...visit }, offered) {
     const radio = h("input", { type: "radio", name: "visit", value: name, checked: name === offered });
     const notes = [
@@ -61,7 +61,7 @@ export function studyFields() {
   const nodes = region(h("fieldset.study"), ({ name, visits, offered, withdrawal_reason }) => [
     h("legend", name),
     notice(withdrawal_reason && `Withdrawn: ${withdrawal_reason}`),
-    h("table.schedule", ...visits.map((visit) => row(visit, offered))),
+    h("table.schedule", ...visits.map((visit) => row(visit, chosen ?? offered))),
   ]);
   return { nodes, show: nodes.show, read: (data) => ({ condition: data.get("visit") }) };
 }

@@ -2,6 +2,7 @@
 
 import { askOffProtocol, askSamePerson, overturn } from "../dialogs.js";
 import { button, h, region } from "../dom.js";
+import { draftOf, keepDraft, leave } from "../draft.js";
 import { choice, LENSES, labelled, textField, tick } from "../fields.js";
 import { aboutSubject, bilingual, EYES, notice } from "../parts.js";
 import { refuse, send } from "../server.js";
@@ -12,14 +13,8 @@ const PROCEDURES = { adaptive: "Adaptive", published: "As published" };
 
 const eachEye = (name, make) => Object.fromEntries(SIDES.map((eye) => [`${name}_${eye}`, make(`${name}_${eye}`)]));
 
-/** What has been typed, until Begin. It outlasts a look at Results or History, but not leaving the subject. */
-let draft = { id: null, typed: {} };
-
-export function forgetDraft() {
-  draft = { id: null, typed: {} };
-}
-
-function subjectFields(id, languages, offered) {
+/** `kept` is what the operator had typed before another screen came between. */
+function subjectFields(languages, offered, kept) {
   const names = Object.entries(languages).map(([code, { name }]) => [code, name]);
   const fields = {
     age_years: textField("age", "", { inputmode: "numeric", maxlength: 5, placeholder: "Enter skips it" }),
@@ -32,8 +27,6 @@ function subjectFields(id, languages, offered) {
   let stored = Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, field.value]));
   const edited = (name) => fields[name].value.trim() !== stored[name];
   let hasLanguage = false;
-  let kept = draft.id === id ? draft.typed : {};
-  forgetDraft();
 
   /** A field follows the store until the operator changes it. `facts` are those of the open visit. */
   function update({ age_years, lens, language }, facts) {
@@ -47,13 +40,14 @@ function subjectFields(id, languages, offered) {
     };
     for (const name in fields) if (!edited(name) && now[name] !== stored[name]) fields[name].value = now[name];
     for (const name in kept) fields[name].value = kept[name];
+    if (Object.keys(kept).some((name) => optional.contains(fields[name]))) optional.setAttribute("open", "");
     hasLanguage = Boolean(language);
     [stored, age.defaultValue, kept] = [now, now.age_years, {}];
   }
 
-  function keep() {
+  function typed() {
     const names = Object.keys(fields).filter(edited);
-    draft = { id, typed: Object.fromEntries(names.map((name) => [name, fields[name].value])) };
+    return Object.fromEntries(names.map((name) => [name, fields[name].value]));
   }
 
   /** Only what the operator changed; or null, after saying why. */
@@ -81,7 +75,7 @@ function subjectFields(id, languages, offered) {
   );
   const spoken = labelled("Language", fields.language);
   const node = h("fieldset", h("legend", "Subject"), labelled("Age in years", age), lenses, spoken, optional);
-  return { node, age, language: fields.language, update, changes, keep };
+  return { node, age, language: fields.language, update, changes, typed };
 }
 
 /** One of a test's options: a list, a tick or a text. `read` gives null for one that is left empty. */
@@ -98,9 +92,11 @@ function optionField({ name, label, value, choices }) {
   return { node: labelled(label, field), read: () => field.value.trim().replace(/^(\d+),(\d{1,2})$/, "$1.$2") || null };
 }
 
-function planFields({ plan, tests, options, monitor }) {
+function planFields({ plan: offered, tests, options, monitor }, kept) {
+  const plan = { ...offered, ...kept };
   const procedure = choice("procedure", PROCEDURES, plan.procedure);
-  const fields = options.map((option) => ({ ...option, ...optionField(option) }));
+  const asKept = (option) => (option.name in kept ? { ...option, value: kept[option.name] } : option);
+  const fields = options.map((option) => ({ ...option, ...optionField(asKept(option)) }));
   const testTicks = [
     (monitor?.tests ?? Object.keys(tests)).map((test) => tick("tests", test, tests[test], plan.tests.includes(test))),
     monitor && h("p.muted", monitor.needs_the_bench),
@@ -144,10 +140,20 @@ function openVisit({ steps, inStudy, onScreen }) {
 }
 
 export function details(state) {
-  const person = subjectFields(state.subject.id, state.languages, state.language);
-  const plan = state.study ? studyFields() : planFields(state);
+  const kept = draftOf(state.subject);
+  const person = subjectFields(state.languages, state.language, kept.facts);
+  const plan = state.study ? studyFields(kept.plan.condition) : planFields(state, kept.plan);
   const form = h("form.columns", { onsubmit: (event) => event.preventDefault() }, person.node, plan.nodes);
-  let subject;
+  const readPlan = () => plan.read(new FormData(form));
+  let subject, firstPlan;
+
+  // Only changes are kept, so that the rest still follows a correction made in History.
+  form.addEventListener("input", () => {
+    const isChanged = ([name, value]) => name in kept.plan || `${value}` !== `${firstPlan[name]}`;
+    const changed = Object.fromEntries(Object.entries(readPlan()).filter(isChanged));
+    const hasRuns = state.open_steps.some((step) => step.finding);
+    keepDraft({ id: subject.id, facts: person.typed(), plan: changed, hasRuns });
+  });
 
   /** Nothing is stored before this. A doubt raises a question, after which the same action is made again. */
   function begin(epilepsy, confirmed = []) {
@@ -158,20 +164,15 @@ export function details(state) {
       dialog?.(problem, () => begin(epilepsy, [...confirmed, question]));
       return Boolean(dialog);
     }
-    send("begin", { epilepsy, facts, confirmed, plan: plan.read(new FormData(form)) }, ask);
-  }
-
-  function lookAt(screen) {
-    person.keep();
-    send(screen);
+    send("begin", { epilepsy, facts, confirmed, plan: readPlan() }, ask);
   }
 
   const title = region(h("div.title"), (now) => [
     h("h1", now.id),
     h("span.muted", now.stored ? aboutSubject({ ...now, age_years: null }) : "New subject"),
-    now.runs > 0 && !state.masked && button("Results", "T", () => lookAt("results")),
-    now.stored && button("History", "I", () => lookAt("history")),
-    button("Another subject", "E", () => send("leave")),
+    now.runs > 0 && !state.masked && button("Results", "T", () => send("results")),
+    now.stored && button("History", "I", () => send("history")),
+    button("Another subject", "E", leave),
   ]);
   const open = region(h("div"), openVisit);
   const answer = (label, key, epilepsy) => button(label, key, () => begin(epilepsy), { kind: "large" });
@@ -208,6 +209,7 @@ export function details(state) {
     subject = now.subject;
     person.update(subject, now.facts);
     plan.show?.(now.study);
+    firstPlan ??= readPlan();
     title.show(subject);
     question.show(person.language.value);
     const isOffered = !now.study || now.study.offered === now.plan.condition;
