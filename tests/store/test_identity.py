@@ -244,3 +244,18 @@ def test_a_sites_prefix_cannot_be_forgotten(store, tmp_path):
         with pytest.raises(OcubenchError, match="--subject-prefix B-"):
             merge(store, site)
     assert store.subject("002") is None
+
+
+def test_a_lens_that_was_mistyped_and_cleared_under_a_second_id_does_not_blank_the_known_one(clock):
+    with Store() as store:
+        clock(timedelta(days=-100))
+        store.set_subject("known", lens_left="cataract", lens_right="cataract")
+        record(store, "known")
+        clock(timedelta())
+        store.plan_visit("second", False, {})
+        store.set_subject("second", lens_left="implant", correcting=True)
+        record(store, "second", "right")
+        store.set_subject("second", lens_left="unknown", lens_right="implant", correcting=True)
+        assert store.subject("second").lens_left is None
+        person = store.join_subjects("second", "known", "one person")
+    assert (person.lens_left, person.lens_right) == ("cataract", "implant")

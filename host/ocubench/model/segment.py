@@ -47,8 +47,12 @@ class Segment:
             known = self.first_facts.known()
             yield from (Event(self.started_at, name, None, known[name]) for name in LASTING_FACTS if name in known)
         over_at = values.timestamp(datetime.fromisoformat(self.active_at) + IDLE_LIMIT)
-        for each in {each.field: each for each in event.in_order(self.events)}.values():
-            if each.field in LASTING_FACTS and each.reason:
+        changes = event.in_order(self.events)
+        at_first = {each.field: each.old for each in reversed(changes)}
+        for each in {each.field: each for each in changes}.values():
+            # A slip that was typed into an empty field, and cleared again, says nothing.
+            is_cleared_slip = each.new is None and at_first[each.field] is None and not self.stated
+            if each.field in LASTING_FACTS and each.reason and not is_cleared_slip:
                 yield replace(each, at=min(each.at, over_at))
 
     def is_near(self, other: "Segment") -> bool:
