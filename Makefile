@@ -50,7 +50,7 @@ oldest-check:
 # The demo, and the host's tests that need no browser, by a Windows Python under Wine.
 windows-check:
 	.ci/windows -m ocubench demo --output .tools/windows/demo
-	.ci/windows -m pytest -q -p no:cacheprovider -m 'not slow' tests/cli tests/definitions tests/report tests/store \
+	.ci/windows -m pytest -q -p no:cacheprovider tests/cli tests/definitions tests/report tests/store \
 		tests/study tests/tables tests/apparatus/screen/test_commands.py tests/console/test_server.py
 
 # Rewrites the figures in docs/. Choose some with: make benchmarks BENCHMARKS="straylight csf_accuracy csf_speed"

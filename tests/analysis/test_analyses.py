@@ -59,6 +59,7 @@ def flicker_runs():
     return [measured(n // 2, observers[n // 2], "straylight", n) for n in range(300)]
 
 
+@pytest.mark.slow
 def test_the_normalisations_bracket_the_true_shape(flicker_runs):
     found = table(loaded(flicker_runs), "psychometric", "normalised_by", esd_limit=1)
     own, mean, fellow = found["mdc_c"]
@@ -67,6 +68,7 @@ def test_the_normalisations_bracket_the_true_shape(flicker_runs):
     assert (found["delta"]["mean of both"], found["answers"].iloc[0]) == (pytest.approx(0.03, abs=0.012), 7500)
 
 
+@pytest.mark.slow
 def test_groups_of_higher_esd_are_shallower_and_the_usual_shape_gives_the_issued_values(flicker_runs):
     study = loaded(flicker_runs)
     groups = table(study, "esd-groups")

@@ -28,6 +28,7 @@ def test_the_designs_have_the_papers_sizes():
     assert len(reproduction.hou.planned_runs("published", 5, 1)) == 4 * 112
 
 
+@pytest.mark.slow
 def test_a_small_hou_study_lands_near_the_paper(papers):
     figures = papers[1]["hou-2016"].figures.set_index("name")
     for name, margin in {"mean of M − L": 0.06, "test-retest r, 50 rows": 0.025, "SD of H2 − H1": 0.03}.items():
@@ -36,6 +37,7 @@ def test_a_small_hou_study_lands_near_the_paper(papers):
     assert not figures["fitted"]["test-retest r, 50 rows"]
 
 
+@pytest.mark.slow
 def test_every_analysis_is_drawn_and_saved(papers, tmp_path):
     for paper, made in papers[1].items():
         made.save(tmp_path / paper)
@@ -47,11 +49,13 @@ def test_every_analysis_is_drawn_and_saved(papers, tmp_path):
     assert drawn == {name for test in ("csf", "straylight") for name in registry.analyses_of(test)}
 
 
+@pytest.mark.slow
 def test_a_heat_map_makes_a_small_svg_file(papers, tmp_path):
     papers[1]["hou-2016"].results["detectable"].save(tmp_path, "svg")
     assert (tmp_path / "detectable.svg").stat().st_size < 500_000
 
 
+@pytest.mark.slow
 def test_reproduce_prints_figures_as_json_and_adaptive_gains(cli, papers, monkeypatch):
     monkeypatch.setattr(analysis, "reproduce", partial(reproduction.reproduce, scale=0.04))
     done = cli("reproduce", "coppens-2006", "--procedure", "adaptive", "--json")
@@ -78,6 +82,7 @@ def test_reproduce_leaves_a_used_store_alone(cli, papers):
         assert store.count_runs() == 1
 
 
+@pytest.mark.slow
 def test_a_store_and_its_exports_give_the_reproductions_tables(cli, papers):
     path, made = papers
     cli("export", "runs.csv", "--store", path)
@@ -100,6 +105,7 @@ def test_a_large_study_is_scored_trial_by_trial_only_when_asked(cli, papers, mon
     assert quick["table"] == [pytest.approx(full["table"][-1])]
 
 
+@pytest.mark.slow
 def test_an_analysis_gives_the_same_alone_as_among_all(cli, papers, monkeypatch):
     monkeypatch.setattr(sample, "MAX_RESCORED_RUNS", 0)
     command = ("analyze", "csf", *HOU, "--store", papers[0], "--json")
@@ -129,6 +135,7 @@ def odd_names(cli):
     return "--store", "odd.sqlite"
 
 
+@pytest.mark.slow
 def test_results_alone_are_drawn_and_users_text_stays_text(cli, odd_names, tmp_path):
     done = cli("analyze", "straylight", *odd_names)
     assert "Not done: psychometric" in done.stdout

@@ -31,6 +31,7 @@ def coverage(count, seed=1, **design):
     return np.mean(covered)
 
 
+@pytest.mark.slow
 def test_the_interval_covers_the_truth():
     assert 0.92 <= coverage(400, sizes=(14, 7)) <= 0.98
 

@@ -35,6 +35,7 @@ def test_without_a_baseline_equal_arms_get_students_interval():
     assert effect[1:] == pytest.approx((*student.confidence_interval(), student.pvalue))
 
 
+@pytest.mark.slow
 def test_small_trials_with_correlated_eyes_and_dropouts_cover_the_true_effect():
     estimates, low, high, _ = outcomes(Design((8, 8)), -0.15, 600, seed=1)
     assert 0.92 <= np.mean((low < -0.15) & (high > -0.15)) <= 0.98

@@ -26,6 +26,7 @@ def lamps(monkeypatch):
     return asked
 
 
+@pytest.mark.slow
 def test_calibrate_then_check_with_nobody_there(cli):
     made = cli("calibrate", *PORT, "--photometer", "virtual", "--binocular", "--json").json
     assert made["simulated"] and made["binocular"]
@@ -74,6 +75,7 @@ def test_a_real_unit_stays_dark_until_the_warning_is_answered(cli, released, as_
     assert not lamps
 
 
+@pytest.mark.slow
 def test_a_real_unit_is_guided_through_typed_readings(cli, released, as_if_real, monkeypatch, capsys):
     readings, said = iter(released.evidence.readings.values()), []
 

@@ -23,6 +23,7 @@ def run(cli, test, port, *more, status=0):
     return cli(test, "--subject", "s", "--eye", "left", "--port", port, *short, *more, status=status)
 
 
+@pytest.mark.slow
 def test_a_first_release_calibration_opens_and_measures_nobody(cli, home):
     shutil.copytree(Path(__file__).parents[1] / "released/0.1.0/home/virtual-units", home / "virtual-units")
     port = "virtual://?unit=3"
@@ -35,6 +36,7 @@ def test_a_first_release_calibration_opens_and_measures_nobody(cli, home):
     run(cli, "csf", port)
 
 
+@pytest.mark.slow
 def test_a_failed_scatter_check_bars_the_ring_on_every_computer_until_one_passes(cli, released):
     clean, dusty = "virtual://?unit=7", "virtual://?unit=7&dust=1"
     cli(*SCATTER, dusty, status=1)

@@ -20,6 +20,7 @@ def fewer_repeats(monkeypatch):
     monkeypatch.setattr(probe, "_MOST_PAIRS_IN_THE_TUBE", 12)
 
 
+@pytest.mark.slow
 def test_a_flawed_probe_calibrates_a_unit_within_its_certificate(unit, store):
     instrument = unit("unit=61")
     instrument.bench.board.monitor.response = flawed_response(np.random.default_rng(61))
@@ -31,6 +32,7 @@ def test_a_flawed_probe_calibrates_a_unit_within_its_certificate(unit, store):
     assert shown[:3].max() < 3 and shown[-1] < budget.expanded(made.evidence.luminance_budget_percent)
 
 
+@pytest.mark.slow
 def test_the_probe_is_the_default_and_its_readings_can_be_given_again(cli, fewer_repeats):
     port = ("--port", "virtual://?unit=5")
     made = cli("calibrate", *port, "--json").json
@@ -58,6 +60,7 @@ def test_a_fault_fails_by_name(unit, store, fewer_repeats, fault, named):
         calibrate(unit(f"unit=7&{fault}"), store, "probe")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("missed", "named"), [("left_far", "Line it up"), ("eyepiece", "Seat it")])
 def test_a_probe_left_in_the_wrong_place_costs_no_calibration(
     released, unit, store, monkeypatch, fewer_repeats, missed, named
@@ -89,6 +92,7 @@ def test_the_probe_is_moved_three_times(unit, store):
     ] * 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("photometer", ["probe", "virtual"])
 def test_the_scatter_check_measures_dust(cli, released, home, photometer):
     asked = ("check", "--scatter", "--photometer", photometer, "--json", "--port")

@@ -210,6 +210,7 @@ def test_an_interrupted_calibration_goes_on_where_it_stopped(unit, store):
     assert not Journal.open(made.unit_id, True, "meter", "", False).readings
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "first_asked"),
     [("restart", "ring_inner_1"), ("age", "ring_inner_1"), ("meter", "ring_inner_1"), ("light", "left_far_dark")],

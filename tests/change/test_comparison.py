@@ -172,6 +172,7 @@ def test_a_glare_loss_and_the_straylight_within_it_are_compared():
         assert (change.after.test, change.overall.before, change.trend) == (test, was, "worse")
 
 
+@pytest.mark.slow
 def test_a_glare_test_of_an_older_version_is_scored_again(cli):
     cli("glare", "--subject", "g", "--eye", "left", "--epilepsy", "no", "--port", "virtual://?seed=1", "--seed", 1)
     with Store() as store:

@@ -144,6 +144,7 @@ def test_typed_directions(line, answer):
     assert parse_line(line, drawn_task("rings")) == answer
 
 
+@pytest.mark.slow
 def test_rings_keyed_at_the_terminal_are_undone_exported_and_imported(cli):
     words = ("csf", *WHO, "--task", "rings", "--trials", "2", "--port", "virtual://?subject=none&speed=20", "--json")
     output, told = started(*words, stdin=subprocess.PIPE).communicate("up\n" * 8 + "u\nl\nundo\nd\nr\n\n")
@@ -167,6 +168,7 @@ def test_gratings_from_another_program_are_imported_once_their_task_is_named(cli
     assert cli("runs", "--json").json[0]["aulcsf"] == pytest.approx(run.result().aulcsf)
 
 
+@pytest.mark.slow
 def test_letters_typed_at_the_terminal():
     arguments = (
         "csf",
@@ -187,6 +189,7 @@ def test_letters_typed_at_the_terminal():
         assert [trial.response for trial in store.run(json.loads(output)["id"]).trials] == [["C", "D", None], ["Z"] * 3]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 1), (getattr(signal, "SIGKILL", None), -9)])
 def test_a_stopped_or_killed_host_leaves_whole_trials_and_a_run_to_resume(cli, tmp_path, stop, status):

@@ -44,6 +44,7 @@ def frequencies(run):
     return {trial.stimulus["frequency"] for trial in run.trials}
 
 
+@pytest.mark.slow
 def test_by_command(cli, monkeypatch):
     with monkeypatch.context() as installed:
         installed.setattr(app, "entry_points", lambda group: [SimpleNamespace(load=outside.register)])
@@ -60,6 +61,7 @@ def test_by_command(cli, monkeypatch):
         assert [frequencies(store.run(run["id"])) for run in (coarse, fine)] == [{3}, {24}]
 
 
+@pytest.mark.slow
 def test_by_console(serve, visit, runs_with):
     outside.register()
     runs_with(csf={"trials": 3})

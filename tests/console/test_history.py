@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
+import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
@@ -31,6 +32,7 @@ def today(served, eye="right", **changes):
     return record(served.store, "S1", eye, **usual | changes)
 
 
+@pytest.mark.slow
 def test_any_visit_opens_with_its_pdf_and_a_chosen_baseline(serve, visit, cli):
     runs = [straylight_run("S1", log_s, day=day) for day, log_s in ((0.5, 1.0), (100.5, 1.11), (200.5, 1.52))]
     served = serve(runs=[*runs, replace(straylight_run("S1", 1.0, day=300.5), result=None)])

@@ -4,6 +4,7 @@ import re
 import time
 from unittest.mock import Mock
 
+import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
@@ -116,6 +117,7 @@ def test_typing_ahead_of_a_slow_search_still_picks_the_id_that_was_entered(serve
     expect(page.get_by_role("heading", level=1)).to_have_text("12")
 
 
+@pytest.mark.slow
 def test_a_double_click_a_reload_and_a_second_tab_neither_lose_nor_double_anything(serve, visit, runs_with):
     runs_with(trials=12, practice=False)
     served = serve()
@@ -142,6 +144,7 @@ def test_a_double_click_a_reload_and_a_second_tab_neither_lose_nor_double_anythi
     click(page, "Results", "results")
 
 
+@pytest.mark.slow
 def test_a_run_that_nobody_watches_pauses_in_the_dark_until_told_to_go_on(serve, visit, unwatched, runs_with):
     runs_with(practice=False)
     served = serve()
@@ -167,6 +170,7 @@ def test_a_run_that_nobody_watches_pauses_in_the_dark_until_told_to_go_on(serve,
     assert stored_answers(served) > answered
 
 
+@pytest.mark.slow
 def test_a_pulled_cable_is_ridden_out_and_after_a_long_pull_the_run_resumes(serve, visit, runs_with):
     runs_with(trials=14, practice=False)
     served = serve()
@@ -212,6 +216,7 @@ def test_adaptation_counts_down_stands_still_in_a_pause_and_can_be_skipped(serve
     assert served.bench.monotonic() < 280
 
 
+@pytest.mark.slow
 def test_the_rows_of_a_subject_who_only_speaks_are_typed_mended_and_undone(serve, visit, runs_with, monkeypatch):
     monkeypatch.setattr(Bench, "voice", property(lambda bench: None, lambda bench, voice: None), raising=False)
     runs_with(trials=3, practice=False)
@@ -262,6 +267,7 @@ def test_the_rows_of_a_subject_who_only_speaks_are_typed_mended_and_undone(serve
     assert not set(keys) & set(SLOAN_LETTERS)
 
 
+@pytest.mark.slow
 def test_a_rings_direction_is_keyed_with_one_arrow_and_a_full_run_is_resumed(serve, visit, runs_with, monkeypatch):
     monkeypatch.setattr(Bench, "voice", property(lambda bench: None, lambda bench, voice: None), raising=False)
     runs_with(trials=2, practice=False)
@@ -284,6 +290,7 @@ def test_a_rings_direction_is_keyed_with_one_arrow_and_a_full_run_is_resumed(ser
     assert [trial.response for trial in served.store.runs()[0].trials] == ["left", "down"]
 
 
+@pytest.mark.slow
 def test_the_seat_flickers_only_after_its_warning_and_its_arrows_press_the_buttons(serve, visit):
     served = serve()
     page = start_straylight(served, visit, speed=1)
@@ -318,6 +325,7 @@ def test_the_seat_flickers_only_after_its_warning_and_its_arrows_press_the_butto
     expect(page.get_by_role("button", name="Turn flicker on")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_subject_who_reverses_the_task_gets_an_explanation_a_hint_and_no_number(serve, visit):
     served = serve("virtual://?seed=1&lapse=0&reaction_ms=200&habit=reversed")
     page = start_straylight(served, visit, speed=20)

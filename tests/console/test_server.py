@@ -249,6 +249,7 @@ def test_the_glare_test_has_its_own_row_and_its_parts_are_no_ordinary_results(se
     assert served.http.get("report").content.startswith(b"%PDF")
 
 
+@pytest.mark.slow
 def test_the_steady_ring_of_the_glare_test_goes_dark_when_nobody_watches(serve, unwatched, runs_with):
     runs_with(practice=False)
     served = serve()

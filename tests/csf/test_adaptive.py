@@ -32,6 +32,7 @@ def published_25_rows():
     return errors_of(MIXED * 3, "published", trials=25)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("task", "most"), [("letters", 13), ("rings", 55), ("gratings", 100)])
 def test_standard_precision_matches_25_published_rows_with_intervals_that_mean_95_percent(
     published_25_rows, task, most
@@ -44,18 +45,21 @@ def test_standard_precision_matches_25_published_rows_with_intervals_that_mean_9
     assert found.trials.mean() == pytest.approx(csf.usual_trials("adaptive", task), rel=0.08)
 
 
+@pytest.mark.slow
 def test_at_high_precision_an_issued_letters_result_costs_half_of_a_published_one(published):
     found = errors_of(MIXED, precision="high")
     assert found.cost < published.cost / 2
     assert found.trials.mean() < 33 and found.trials.max() <= csf.start(task="letters", precision="high").most_trials
 
 
+@pytest.mark.slow
 def test_at_high_precision_sides_matches_50_published_rows(published):
     found = errors_of(MIXED[:50], task="sides", precision="high")
     assert rms(found.issued.aulcsf) < rms(published.aulcsf)
     assert found.trials.mean() < 180 and found.reliable.mean() > 0.95
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("task", "count"), [("letters", 80), ("sides", 50)])
 @pytest.mark.parametrize("kind", ["careless", "spells", "shallow"])
 def test_unusual_people_go_on_for_longer_and_are_measured_rightly(task, count, kind):
@@ -69,6 +73,7 @@ def test_unusual_people_go_on_for_longer_and_are_measured_rightly(task, count, k
     assert abs(error.mean()) < 0.03 + error.std() / np.sqrt(count) and np.median(np.abs(error)) < 0.08
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["steep", "learning", "tiring", "unequal letters", "guessing habits"])
 def test_other_traits_do_no_harm(kind):
     found = errors_of(population(TEST_EYES, 40, seed=3, kind=kind), precision="high")
@@ -106,6 +111,7 @@ def test_a_notch_shows_in_the_curve(frequency):
     assert rms([result.aulcsf - observer.aulcsf for result in results]) < 0.045
 
 
+@pytest.mark.slow
 def test_long_runs_keep_improving_and_stay_honest():
     found = np.array(
         [
@@ -119,6 +125,7 @@ def test_long_runs_keep_improving_and_stay_honest():
     assert late.covered.mean() >= 0.85 and late.curve_covered.mean() >= 0.85
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("task", "trials"), [("letters", 25), ("sides", 120)])
 @pytest.mark.parametrize("slip", [0, 1, 2])
 def test_one_early_slip_does_not_spoil_a_run(task, trials, slip):
@@ -138,6 +145,7 @@ def test_saying_dont_know_costs_no_sensitivity():
     assert abs(found.aulcsf.mean()) < 0.01
 
 
+@pytest.mark.slow
 def test_aiming_at_a_band_measures_its_mean_sooner():
     band = (1.5, 6)
     truth = HEALTHY.curve(np.geomspace(*band)).mean()

@@ -38,6 +38,7 @@ def test_the_manuals_experiment_measures_its_observer(tmp_path, monkeypatch):
     assert csf.score([(csf.ChoiceTrial(f, c, 4), right) for f, c, right in rows], task="choice") == result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("alternatives", [2, 4, 26])
 def test_any_number_of_alternatives_reads_the_same_eye(alternatives):
     people = population(TEST_EYES, 25, seed=alternatives)
@@ -84,6 +85,7 @@ def test_log_s_is_given_at_each_of_the_users_frequencies():
             assert fields["log_sensitivity"][f"{frequency:g}"] == pytest.approx(truth, abs=0.3)
 
 
+@pytest.mark.slow
 def test_the_band_holds_for_a_slope_shallower_than_any_of_our_stimuli_give():
     found = errors_of(population(TEST_EYES, 30, 1, "very shallow"), task="choice", alternatives=4, frequencies=OCTAVES)
     assert found.issued.curve_covered.mean() >= 0.88

@@ -80,6 +80,7 @@ def test_hwci_narrows_at_the_papers_pace():
     assert 0.05 < means[-1] < 0.1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("task", "trials"), [("letters", 50), ("sides", 150)])
 def test_recovers_students(task, trials):
     found = errors_of([student.at(20.4) for student in students(40)], "published", task, trials)

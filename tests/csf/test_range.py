@@ -54,6 +54,7 @@ def test_a_cut_off_beyond_the_display_is_a_bound():
     assert fields["acuity"] == pytest.approx(15, abs=0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", ["letters", "rings", "sides"])
 def test_on_a_large_display_low_vision_gets_a_peak_and_a_cut_off(task):
     rng, logmars = np.random.default_rng(1), np.linspace(0.9, 1.3, 12)

@@ -46,6 +46,7 @@ def test_the_range_is_that_of_the_unit():
     assert run.result().verdict == csf.score(run.answers, task="letters").verdict == "out of range"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("procedure", "lapse"), [("adaptive", 0.55), ("published", 0.35)])
 def test_those_too_careless_to_measure_are_caught(procedure, lapse):
     results = [finished(replace(HEALTHY, lapse=lapse), procedure, seed=seed).result() for seed in range(20)]
@@ -75,11 +76,13 @@ def test_the_operator_gets_a_hint_in_mid_run(habit, words, by_trial):
     assert words in finished(replace(HEALTHY, habit=habit), task="sides", trials=by_trial).hint
 
 
+@pytest.mark.slow
 def test_attentive_subjects_seldom_raise_a_hint():
     observers = population(TEST_EYES, 20, seed=3)
     assert sum(any(run.hint for run in play(o, task="sides", seed=n)) for n, o in enumerate(observers)) <= 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("procedure", csf.PROCEDURES)
 @pytest.mark.parametrize("task", list(drawn_tasks()))
 def test_a_length_is_called_too_short_where_runs_often_give_no_result(procedure, task):

@@ -19,6 +19,7 @@ def test_a_request_takes_options_as_keywords_and_refuses_a_misspelt_one():
         measured("", "csf", taks="rings")
 
 
+@pytest.mark.slow
 def test_precision_moves_the_stop_and_is_kept_with_the_run(cli):
     standard, high = (cli("straylight", *WHO, *flag).json for flag in ((), ("--precision", "high")))
     assert standard["trials"] < high["trials"]

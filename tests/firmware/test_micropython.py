@@ -21,6 +21,7 @@ def test_compiles_for_the_rp2350(name, tmp_path):
     assert (tmp_path / "module.mpy").read_bytes()[:1] == b"M"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "asked", [{"test": "straylight"}, {"test": "csf", "trials": 10}, {"test": "csf", "task": "letters", "trials": 3}]
 )
@@ -44,6 +45,7 @@ def test_the_heap_stays_flat(program, trials):
     assert max(heap_bytes) - min(heap_bytes) < 1000
 
 
+@pytest.mark.slow
 def test_a_second_process_cannot_have_the_port(program):
     with MicroPythonRig(program("micropython")) as rig, connect(rig.port) as owner:
         second = subprocess.run(
@@ -55,6 +57,7 @@ def test_a_second_process_cannot_have_the_port(program):
         assert owner.report().fault == 0
 
 
+@pytest.mark.slow
 def test_flash_a_new_board_that_holds_someones_program(program, cli):
     with MicroPythonRig(program("micropython"), installed=False) as rig:
         (rig.flash / "main.py").write_text("print('mine')")
@@ -65,6 +68,7 @@ def test_flash_a_new_board_that_holds_someones_program(program, cli):
         assert cli("doctor", "--port", rig.port, "--json").json["ok"]
 
 
+@pytest.mark.slow
 def test_an_interrupted_upgrade_leaves_the_old_firmware_and_can_be_finished(program, monkeypatch):
     with MicroPythonRig(program("micropython"), installed=False) as rig:
         with monkeypatch.context() as older:

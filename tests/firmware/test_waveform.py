@@ -55,6 +55,7 @@ def test_the_program_is_what_micropythons_assembler_makes():
     assert loaded(40, 0)[0].opcodes == [0b011_00000_000_00101, 0b011_00000_001_11011, 0b000_00000_010_00010]
 
 
+@pytest.mark.slow
 def test_the_model_agrees_with_the_emulator_across_the_change_of_phase():
     program, words = loaded(300, 20)
     around = words[1024 - 8 : 1024 + 8]

@@ -47,6 +47,7 @@ def test_the_committed_files_are_current_in_any_folder_and_checking_leaves_nothi
     assert contents(copy) == before
 
 
+@pytest.mark.slow
 def test_a_changed_source_makes_all_that_follows_from_it_stale(copy):
     edit(copy / "hardware/optics/layout.py", "SHEET_MM = 6.0", "SHEET_MM = 6.0\nRING_MM = 300.0")
     before = contents(copy)
@@ -69,6 +70,7 @@ def test_kicads_autosaved_sheet_makes_nothing_stale(copy):
     regenerate(copy, check=True)
 
 
+@pytest.mark.slow
 def test_an_edited_schematic_is_kept_and_reaches_the_parts_the_simulation_and_the_safety_table(copy, program):
     program("kicad-cli")
     program("ngspice")
@@ -82,6 +84,7 @@ def test_an_edited_schematic_is_kept_and_reaches_the_parts_the_simulation_and_th
     assert not any(".kicad_" in name for name in changed)
 
 
+@pytest.mark.slow
 def test_regenerating_restores_edited_and_missing_files(copy, program):
     program("ngspice")
     generated = copy / "hardware/generated"

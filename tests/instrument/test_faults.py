@@ -18,13 +18,12 @@ def clean_run(request):
     return finish(wire, store, request, lives=1), wire, store
 
 
-@pytest.mark.parametrize("stride", [7, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 @pytest.mark.parametrize("request_", [SHORT, replace(SHORT, test="csf", trials=1)], ids=["straylight", "csf"])
-def test_each_transfer_fails_in_turn(request_, fault, stride):
-    """With a stride, each kind of fault starts at another transfer, so every transfer still meets one."""
+def test_each_transfer_fails_in_turn(request_, fault):
     clean, wire, _ = clean_run(request_)
-    for number in range(FAULTS.index(fault) % stride, wire.transfers, stride):
+    for number in range(wire.transfers):
         wire, store = FaultyWire(seed=1), FailingStore()
         wire.plan = {number: fault}.get
         run = finish(wire, store, request_, lives=1 if fault in DAMAGE else 5)
@@ -55,6 +54,7 @@ def test_the_audit_can_fail():
             audit(wire, wrong)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("asked", [{"test": "straylight"}, {"test": "csf", "trials": 30}])
 def test_with_one_frame_in_twenty_damaged_the_result_is_the_same(asked):
     request, rng = Request("a", "left", seed=2, **asked), np.random.default_rng(3)

@@ -14,12 +14,14 @@ from tests.bench import measured
 from tests.benchmarks.chain import bias_and_rmses, csf_errors, glare, straylight_errors
 
 
+@pytest.mark.slow
 def test_straylight_is_recovered():
     pairs = [straylight_errors(log_s, seed, "adaptive") for seed, log_s in enumerate(np.linspace(0.8, 1.6, 16))]
     bias, chain, estimator = bias_and_rmses(pairs)
     assert abs(bias) < 0.035 and chain < 1.7 * estimator  # three standard errors, with so few eyes
 
 
+@pytest.mark.slow
 def test_aulcsf_is_recovered():
     pairs = [
         csf_errors(area, seed, "adaptive", trials=25, repeats=3) for seed, area in enumerate(np.linspace(1, 1.9, 8))
@@ -77,6 +79,7 @@ def directions_are_right(task):
     return result.reliable and abs(result.aulcsf - 1.71) < 0.2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("task", "fault"),
     [("rings", None), ("gratings", None), ("rings", np.fliplr), ("rings", np.flipud), ("gratings", np.fliplr)],
@@ -88,11 +91,13 @@ def test_a_mirrored_display_spoils_rings_and_gratings(monkeypatch, task, fault):
     assert directions_are_right(task) == (fault is None)
 
 
+@pytest.mark.slow
 def test_a_dim_display_costs_what_it_did_in_the_paper():
     result = measured("seed=2&reaction_ms=200", "csf", task="letters", seed=2, trials=50, luminance_cd_m2=2.62).result
     assert result.aulcsf == pytest.approx(1.29, abs=0.1)
 
 
+@pytest.mark.slow
 def test_glare_loss_is_explained_by_straylight_unless_there_is_more():
     plain, worse = (glare(1.0, 3, extra_loss, task="letters") for extra_loss in (0.0, 0.3))
     assert plain.reliable and plain.result.predicted_loss == pytest.approx(0.37, abs=0.08)

@@ -25,6 +25,7 @@ def healthy(people, seed=1, mean=lambda age: 1.9 - 0.006 * age, make=csf_run, **
     return runs
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mean", [lambda age: 1.9 - 0.006 * age, age_norm])
 def test_the_range_of_a_small_norm_holds_95_percent_of_new_eyes(mean):
     new, outside = healthy(60, 0, mean), []

@@ -21,6 +21,7 @@ def whole(tmp_path):
     return tmp_path / "whole"
 
 
+@pytest.mark.slow
 def test_no_flipped_bit_gives_a_traceback(whole, tmp_path):
     content, damaged, refused = whole.read_bytes(), tmp_path / "damaged", 0
     rng = np.random.default_rng(1)

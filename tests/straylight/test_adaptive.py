@@ -22,6 +22,7 @@ def test_standard_precision_is_short_and_its_intervals_mean_95_percent():
     assert issued.covered.mean() > 0.93
 
 
+@pytest.mark.slow
 def test_high_precision_is_efficient_and_honest():
     runs = study(range(200), person=held_out_person, precision="high")
     published = study(range(400), "published", person=held_out_person)
@@ -32,6 +33,7 @@ def test_high_precision_is_efficient_and_honest():
     assert 0.92 < runs.covered.mean() < 0.995
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trait", TRAITS)
 def test_unsteady_people_are_mostly_measured_and_seldom_wrongly(trait):
     runs = study(range(40), person=held_out_person, trait=trait)
@@ -49,6 +51,7 @@ def test_a_capped_run_seeks_its_evidence_in_time():
     assert study(range(60), person=held_out_person, max_trials=22).reliable.mean() > 0.7
 
 
+@pytest.mark.slow
 def test_each_procedure_improves_on_the_one_before():
     published, adaptive, bracket = (
         np.abs(study(range(120), procedure, 25).error).mean() for procedure in ("published", "adaptive", "bracket")
@@ -64,6 +67,7 @@ def test_only_bracket_compensates_both_halves():
         assert sum(trial.compensated == "left" for trial, _ in run.answers) == 20
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("log_s", [0.4, 2.0, 2.4])
 def test_rare_eyes_need_no_range(log_s):
     high, standard = (study(range(25), log_s=log_s, precision=each) for each in ("high", "standard"))
@@ -77,6 +81,7 @@ def test_a_long_run_keeps_gaining():
     assert rms(study(range(8), trials=300).error) < 0.025
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("procedure", straylight.PROCEDURES)
 @pytest.mark.parametrize(("habit", "word"), [("guessing", "guess"), ("one_button", "button"), ("reversed", "reversed")])
 def test_a_habit_is_refused_and_named(procedure, habit, word):
@@ -99,6 +104,7 @@ def test_an_eye_beyond_a_weak_unit_gets_no_number():
     assert sum("Out of range" in result.reason for result in results) > 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes",
     [

@@ -87,6 +87,7 @@ def test_max_trials_caps_a_run_and_never_lengthens_it(procedure):
     assert roomy.answers == free.answers
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("procedure", straylight.PROCEDURES)
 def test_a_length_is_called_too_short_where_most_runs_give_no_result(procedure):
     shortest = next(trials for trials in range(1, 50) if not straylight.too_short(procedure, trials))

@@ -25,6 +25,7 @@ from tests.console.driving import SCREEN, admit, click, on, press, serving, star
 pytestmark = pytest.mark.usefixtures("hurried")
 
 
+@pytest.mark.slow
 def test_from_set_up_to_a_result(browser, monkeypatch):
     monkeypatch.setattr(by_eye, "MIXES", by_eye.MIXES[:2])
     with Store() as store, serving("screen://lab", store) as served, browser.new_context(viewport=SCREEN) as context:
@@ -138,6 +139,7 @@ def test_the_link_on_a_browsers_command_line_holds_no_token_and_works_once(monke
     assert (first.status_code, str(first.url), second.status_code) == (200, page.link, 401)
 
 
+@pytest.mark.slow
 def test_one_person_goes_from_eye_to_eye_on_the_stimulus_page(browser, monkeypatch):
     monkeypatch.setattr(
         Plan,

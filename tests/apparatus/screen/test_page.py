@@ -39,6 +39,7 @@ def until(condition, viewer):
         viewer.tab.wait_for_timeout(20)
 
 
+@pytest.mark.slow
 def test_a_run_by_the_public_commands_alone(browser, cli):
     size = ("--width-mm", 250, "--width-px", 1000, "--distance-cm", 158)
     cli("screen", "add", "lab", *size, "--gamma", 2.2, "--white", 220)
@@ -80,6 +81,7 @@ def test_the_hosts_pixels_are_shown_one_to_one_and_nothing_else_is(sit, hurried,
     assert not seat.viewer.tab.inner_text("body").strip()
 
 
+@pytest.mark.slow
 def test_an_eye_is_measured_after_calibration_by_eye(sit, hurried, monkeypatch):
     monkeypatch.setattr(by_eye, "MIXES", by_eye.MIXES[:3])
     seat = sit(monitor=Monitor(gamma=2.6, panel="in time"), pixel_ratio=2)
@@ -96,6 +98,7 @@ def test_an_eye_is_measured_after_calibration_by_eye(sit, hurried, monkeypatch):
     assert NO_LUMINANCE in describe(Measurement.of_run(run)).remarks
 
 
+@pytest.mark.slow
 def test_calibration_by_photometer_reads_the_page(sit, hurried):
     seat = sit(monitor=Monitor(gamma="srgb", white_cd_m2=160))
     calibrate_by_photometer(seat, add_screen(gamma=None), error_sd=0.002).save()
@@ -230,6 +233,7 @@ def test_another_resolution_never_starts_and_q_ends_the_run(sit, hurried):
         made.result(PATIENCE_S)
 
 
+@pytest.mark.slow
 def test_early_double_and_held_presses_are_no_answers_but_a_gamepads_is(sit, hurried, monkeypatch):
     rules = {"fastest_ms": 1200, "held_ms": 200, "alone_min_ms": 1000, "alone_max_ms": 1000}
     monkeypatch.setattr(presenter, "PRESS_RULES", presenter.PRESS_RULES | rules)
@@ -274,6 +278,7 @@ def test_a_viewer_finds_the_direction_in_the_pixels_and_presses_its_arrow(sit, h
     assert [trial.response for trial in made.result().trials] == [x.stimulus["direction"] for x in made.result().trials]
 
 
+@pytest.mark.slow
 def test_a_ring_is_taken_back_in_the_gap_on_any_layout_and_a_latched_pad_blocks_nothing(sit, hurried, monkeypatch):
     monkeypatch.setattr(presenter, "GAP_MS", 400)
     add_screen()

@@ -28,6 +28,7 @@ def write_trials(path, alternatives, header="subject,eye,frequency,contrast,corr
     return curve
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("alternatives", [2, 4])
 def test_the_curve_is_recovered_and_survives_an_export(cli, tmp_path, alternatives):
     curve = write_trials(tmp_path / "own.csv", alternatives)
